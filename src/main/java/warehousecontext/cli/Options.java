@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import warehousecontext.warehouse.WarehouseOptions;
-import warehousecontext.warehouse.duckdb.DuckDbWarehouse;
+import warehousecontext.warehouse.duckdb.DuckDbBackend;
 import warehousecontext.warehouse.settings.Settings;
 
 /** The options of every command. They may come before or after a subcommand's name. */
@@ -47,7 +47,7 @@ final class Options {
       paramLabel = "NAME",
       scope = INHERIT,
       description = "The kind of warehouse: ${COMPLETION-CANDIDATES}. A file option implies it.")
-  @Nullable Backend backend;
+  @Nullable BackendName backend;
 
   @Option(
       names = "--duckdb",
@@ -61,7 +61,7 @@ final class Options {
       paramLabel = "SIZE",
       scope = INHERIT,
       description = "The memory that DuckDB's running queries share (${DEFAULT-VALUE}).")
-  String duckdbMemory = DuckDbWarehouse.DEFAULT_MEMORY_LIMIT;
+  String duckdbMemory = DuckDbBackend.DEFAULT_MEMORY_LIMIT;
 
   @Option(
       names = "--sqlite",
@@ -114,6 +114,13 @@ final class Options {
   int timeoutSeconds = (int) WarehouseOptions.DEFAULTS.timeout().toSeconds();
 
   @Option(
+      names = "--concurrency",
+      paramLabel = "N",
+      scope = INHERIT,
+      description = "How many queries run at once (${DEFAULT-VALUE}).")
+  int concurrency = WarehouseOptions.DEFAULTS.concurrency();
+
+  @Option(
       names = "--max-cell-chars",
       paramLabel = "N",
       scope = INHERIT,
@@ -163,7 +170,7 @@ final class Options {
 
   /** Throws {@link BadUsage} for a value out of range, or options that do not go together. */
   void validate() {
-    if (demo && (file() != null || (backend != null && backend != Backend.DUCKDB))) {
+    if (demo && (file() != null || (backend != null && backend != BackendName.DUCKDB))) {
       throw new BadUsage("--demo cannot be combined with another warehouse");
     }
     if (allowNotes && catalog == null && !demo) {
@@ -179,6 +186,7 @@ final class Options {
       throw new BadUsage("--duckdb-memory must be a size like 512MB or 8GB, not " + duckdbMemory);
     }
     within("--max-rows", maxRows, 1);
+    within("--concurrency", concurrency, 1);
     within("--timeout", timeoutSeconds, 1);
     within("--max-cell-chars", maxCellChars, 1);
     within("--max-result-bytes", maxResultBytes, LEAST_RESULT_BYTES);
@@ -187,7 +195,7 @@ final class Options {
     }
   }
 
-  Backend backend() {
+  BackendName backend() {
     if (file() == null) {
       if (backend == null) {
         throw new BadUsage(
@@ -198,7 +206,7 @@ final class Options {
     if (duckdb != null && sqlite != null) {
       throw new BadUsage("--duckdb cannot be combined with --sqlite");
     }
-    Backend implied = duckdb != null ? Backend.DUCKDB : Backend.SQLITE;
+    BackendName implied = duckdb != null ? BackendName.DUCKDB : BackendName.SQLITE;
     if (backend != null && backend != implied) {
       throw new BadUsage("--" + implied + " cannot be combined with --backend " + backend);
     }
@@ -236,7 +244,8 @@ final class Options {
         maxCellChars,
         maxResultBytes,
         zone(),
-        piiTags);
+        piiTags,
+        concurrency);
   }
 
   private boolean isAnInput(Path file) {

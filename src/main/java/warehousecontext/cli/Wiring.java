@@ -75,7 +75,7 @@ final class Wiring implements AutoCloseable {
 
   /** Starts watching the files, and gets ready for the first call while the client shakes hands. */
   void startBackgroundWork() {
-    if (options.demo || !options.backend().waitsForFirstCall()) {
+    if (!warehouse.sleeps()) {
       background.execute(this::warmUp);
     }
     background.execute(() -> Rehearsal.run(warehouse.dialect()));

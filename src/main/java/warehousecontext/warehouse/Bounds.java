@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
 
 /** Holds a result to the bounds on rows, cells and bytes while it is fetched. */
-final class Bounds {
+public final class Bounds {
   private static final String CUT_MARK = "…[cut]";
 
   private final WarehouseOptions options;
 
-  Bounds(WarehouseOptions options) {
+  public Bounds(WarehouseOptions options) {
     this.options = options;
   }
 
   /** Reads rows until one does not fit, and no further. */
-  Rows collect(ResultSet result, Engine.RowReader reader, int maxRows) throws SQLException {
+  public Rows collect(ResultSet result, Fetch.RowReader reader, int maxRows) throws SQLException {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     int firstCutRow = -1;
     long bytes = "[".length();

@@ -2,6 +2,7 @@ package warehousecontext.warehouse;
 
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import warehousecontext.guard.Refusal;
 
 /** Lets another thread stop the queries of one call, before or while they run. */
 public final class Cancellation {
@@ -14,14 +15,16 @@ public final class Cancellation {
     listeners.forEach(Runnable::run);
   }
 
+  static Refusal refusal() {
+    return new Refusal(Refusal.Code.TIMEOUT, "The query was cancelled.");
+  }
+
   public boolean isCancelled() {
     return cancelled;
   }
 
-  /**
-   * Runs {@code listener} now or when the cancel comes. It must be quick, and safe to run twice.
-   */
-  void listen(Runnable listener) {
+  /** Runs {@code listener} now or when the cancel comes. It must be safe to run twice. */
+  public void listen(Runnable listener) {
     listeners.add(listener);
     if (cancelled) {
       listener.run();
@@ -29,7 +32,7 @@ public final class Cancellation {
   }
 
   /** One command can run thousands of queries, whose rows must not stay reachable from here. */
-  void forget(Runnable listener) {
+  public void forget(Runnable listener) {
     listeners.remove(listener);
   }
 }

@@ -32,7 +32,7 @@ public final class Cells {
   private Cells() {}
 
   /** Reads the rows of one result, choosing each column's reader at the first. */
-  public static Engine.RowReader rows(Choice choice) {
+  public static Fetch.RowReader rows(Choice choice) {
     List<Reader> readers = new ArrayList<>();
     return row -> {
       if (readers.isEmpty()) {

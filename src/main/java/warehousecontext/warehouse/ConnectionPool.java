@@ -1,128 +1,87 @@
 package warehousecontext.warehouse;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.function.LongSupplier;
+import java.util.function.Consumer;
 
 /**
- * Lends locked-down connections, opened when first needed. It has no thread, so it sends nothing
- * while idle. Its size is bounded by its callers: four query workers, one reader of metadata and
- * three questions about it.
+ * Keeps locked-down connections, opened when first needed. It has no thread, so it sends nothing
+ * while idle. {@link Loans} bounds its size.
  */
-final class ConnectionPool implements AutoCloseable {
-  /** A firewall drops a quiet connection in silence, and a query on it would wait, not fail. */
-  private static final Duration CHECK_AFTER = Duration.ofMinutes(1);
+final class ConnectionPool<C> {
+  private record Idle<C>(C connection, long since) {}
 
-  private static final int CHECK_SECONDS = 5;
-
-  private record Idle(Connection connection, long since) {}
-
-  private final Connector connector;
-  private final LongSupplier nanoTime;
-  private final SignIn signIn;
-  private final Deque<Idle> idle = new ConcurrentLinkedDeque<>();
+  private final Backend<C> backend;
+  private final SignIn<C> signIn;
+  private final Deque<Idle<C>> idle = new ConcurrentLinkedDeque<>();
   private volatile boolean closed;
 
-  ConnectionPool(Connector connector, LongSupplier nanoTime) {
-    this.connector = connector;
-    this.nanoTime = nanoTime;
-    this.signIn = new SignIn(connector, nanoTime);
+  ConnectionPool(Backend<C> backend) {
+    this.backend = backend;
+    this.signIn = new SignIn<>(backend);
   }
 
-  /** Does the work, and once more on a new connection if the first was lost. Work only reads. */
-  <T> T lend(Engine.Work<T> work) throws SQLException {
-    try {
-      return use(borrow(), work);
-    } catch (SQLException e) {
-      if (closed || !connector.isLost(e)) {
-        throw e;
+  boolean hasSignedIn() {
+    return signIn.hasSucceeded();
+  }
+
+  /**
+   * A connection that no other thread is using.
+   *
+   * @param trusted how long one may have been idle without needing a ping
+   * @param holder is shown each connection before anything is sent on it, so that it can abort it
+   */
+  C borrow(Duration trusted, Consumer<C> holder) {
+    Idle<C> last = idle.pollFirst();
+    if (last != null) {
+      holder.accept(last.connection());
+      if (System.nanoTime() - last.since() < trusted.toNanos() || answers(last.connection())) {
+        return last.connection();
       }
-      // What ended one connection has most likely ended them all.
-      discardIdle();
-      return use(signIn.open(), work);
+      discardLost(last.connection());
     }
+    return signIn.open(holder);
   }
 
-  @Override
-  public void close() {
-    closed = true;
-    discardIdle();
-  }
-
-  private Connection borrow() {
-    Idle last = idle.pollFirst();
-    if (last == null) {
-      return signIn.open();
-    }
-    boolean recent = nanoTime.getAsLong() - last.since() < CHECK_AFTER.toNanos();
-    if (recent || answers(last.connection())) {
-      return last.connection();
-    }
-    discard(last.connection());
-    discardIdle();
-    return signIn.open();
-  }
-
-  private static boolean answers(Connection connection) {
-    try {
-      return connection.isValid(CHECK_SECONDS);
-    } catch (SQLException e) {
-      return false;
-    }
-  }
-
-  private <T> T use(Connection connection, Engine.Work<T> work) throws SQLException {
-    T result;
-    try {
-      result = work.with(connection);
-    } catch (SQLException | RuntimeException | Error e) {
-      // An Error may have left the driver in the middle of a reply.
-      if (e instanceof Error || (e instanceof SQLException sql && connector.isLost(sql))) {
-        discard(connection);
-      } else {
-        giveBackAfter(e, connection);
-      }
-      throw e;
-    }
-    giveBack(connection);
-    return result;
-  }
-
-  private void giveBackAfter(Throwable failure, Connection connection) {
-    try {
-      giveBack(connection);
-    } catch (SQLException | RuntimeException e) {
-      failure.addSuppressed(e);
-    }
-  }
-
-  private void giveBack(Connection connection) throws SQLException {
-    try {
-      connector.afterUse(connection);
-      if (!connection.isClosed()) {
-        idle.addFirst(new Idle(connection, nanoTime.getAsLong()));
-      }
-    } catch (SQLException | RuntimeException e) {
-      discard(connection);
-      throw e;
+  void giveBack(C connection) throws SQLException {
+    if (backend.isOpen(connection)) {
+      idle.addFirst(new Idle<>(connection, System.nanoTime()));
     }
     if (closed) {
       discardIdle();
     }
   }
 
-  private void discardIdle() {
-    for (Idle next = idle.poll(); next != null; next = idle.poll()) {
-      discard(next.connection());
+  /** What ended one connection has most likely ended the idle ones too. */
+  void discardLost(C connection) {
+    discard(backend, connection);
+    discardIdle();
+  }
+
+  void close() {
+    closed = true;
+    discardIdle();
+  }
+
+  private boolean answers(C connection) {
+    try {
+      return backend.answers(connection);
+    } catch (SQLException e) {
+      return false;
     }
   }
 
-  static void discard(Connection connection) {
+  private void discardIdle() {
+    for (Idle<C> next = idle.poll(); next != null; next = idle.poll()) {
+      discard(backend, next.connection());
+    }
+  }
+
+  static <C> void discard(Backend<C> backend, C connection) {
     try {
-      connection.close();
+      backend.close(connection);
     } catch (SQLException e) {
       // It wrote nothing, so nothing is lost, and the server ends a session that has gone away.
     }

@@ -1,18 +1,25 @@
 package warehousecontext.warehouse;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.guard.Refusal;
+import warehousecontext.sql.TableName;
 
 /**
- * Keeps the metadata, and looks again on the first call after it has aged. Aged metadata is never
- * served in place of an error: a view may have been redefined over personal data since.
+ * Keeps the metadata, and looks again on the first call after it has aged. Calls share one look.
+ * They go on without a slow one only where the backend can tell whether their own tables have
+ * changed: a view may have been redefined over personal data.
  */
-final class MetadataCache {
+final class MetadataCache<C> {
+  /** How long a call waits for a look that it can do without. Most are done by then. */
+  private static final Duration BRIEFLY = Duration.ofMillis(200);
+
   /**
    * However many names an agent gets wrong, the readings that they cause are this far apart, or a
    * fifth of the metadata's age if that is more.
@@ -22,87 +29,210 @@ final class MetadataCache {
   /** Row counts and grants can change while the version does not. */
   private static final Duration LONGEST = Duration.ofMinutes(5);
 
-  private record Reading(
-      Metadata metadata, Optional<String> version, long readAt, long checkedAt) {}
+  private record Entry<C>(
+      TableDetails<C> details, Optional<String> version, long readAt, long checkedAt) {
+    /** A tag can be set while every version stays the same, so tags are never served aged. */
+    boolean servesWhileAged() {
+      return !details.bulk().versions().isEmpty() && !details.comeLater();
+    }
+  }
 
-  private final Connector connector;
-  private final ConnectionPool pool;
+  private final Backend<C> backend;
+  private final Loans<C> loans;
   private final LongSupplier nanoTime;
-  private @Nullable Reading last;
+  private volatile @Nullable Entry<C> last;
+  private @Nullable CompletableFuture<Entry<C>> looking;
   private boolean doubted;
+  private boolean outdated;
   private long nextMissAt;
-  private @Nullable SQLException failure;
-  private long failedAt;
 
-  MetadataCache(Connector connector, ConnectionPool pool, LongSupplier nanoTime) {
-    this.connector = connector;
-    this.pool = pool;
+  MetadataCache(Backend<C> backend, Loans<C> loans, LongSupplier nanoTime) {
+    this.backend = backend;
+    this.loans = loans;
     this.nanoTime = nanoTime;
     this.nextMissAt = nanoTime.getAsLong();
   }
 
   Metadata get() throws SQLException {
-    return asOf(nanoTime.getAsLong());
+    return current().details().definitions().reading().metadata();
+  }
+
+  /** The last reading however old it is, and the first if there is none. */
+  Baseline baseline() throws SQLException {
+    Entry<C> entry = last;
+    return baseline(entry == null ? current() : entry);
+  }
+
+  /** The metadata, up to date and complete for these tables. */
+  Metadata completeFor(Set<TableName> tables) throws SQLException {
+    Entry<C> entry = current();
+    if (entry.details().lackGrantFor(tables)) {
+      // The grant that the refusal asks for may have been made since.
+      nameWasMissing();
+      entry = current();
+    } else if (isLooking() && entry.servesWhileAged()) {
+      Baseline old = baseline(entry);
+      if (!loans.ask(connection -> old.holds(backend, connection, tables))) {
+        readAgain();
+        entry = current();
+      }
+    }
+    try {
+      return entry.details().completeFor(tables, loans).reading().metadata();
+    } catch (Refusal refusal) {
+      // One of the tables may have been dropped.
+      doubt();
+      throw refusal;
+    }
   }
 
   /** Has the next call look again. Asking for a version is cheap, so that is never put off. */
-  synchronized void doubt() {
-    long now = nanoTime.getAsLong();
-    if (last != null && (last.version().isPresent() || now - nextMissAt >= 0)) {
-      doubted = true;
+  synchronized boolean doubt() {
+    Entry<C> entry = last;
+    doubted |=
+        entry != null && (entry.version().isPresent() || nanoTime.getAsLong() - nextMissAt >= 0);
+    return doubted;
+  }
+
+  /** Waits for a new look, unless missing names have caused one lately. */
+  void nameWasMissing() throws SQLException {
+    if (doubt() || isLooking()) {
+      awaitDueLooks();
     }
   }
 
-  private synchronized Metadata asOf(long asked) throws SQLException {
-    if (last == null || doubted || asked - last.checkedAt() >= connector.metadataAge().toNanos()) {
-      last = lookUnlessFailedSince(asked);
-      if (doubted) {
-        long gap = Math.max(BETWEEN_MISSES.toNanos(), connector.metadataAge().toNanos() / 5);
-        nextMissAt = nanoTime.getAsLong() + gap;
+  /** Waits for a new reading, since a table is known to have changed. */
+  void readAgain() throws SQLException {
+    synchronized (this) {
+      outdated = true;
+    }
+    awaitDueLooks();
+  }
+
+  private Baseline baseline(Entry<C> entry) {
+    return new Baseline(entry.details().definitions(), entry.version());
+  }
+
+  private Entry<C> current() throws SQLException {
+    Entry<C> entry;
+    CompletableFuture<Entry<C>> look;
+    synchronized (this) {
+      entry = last;
+      long oldest = nanoTime.getAsLong() - backend.metadataAge().toNanos();
+      if (entry != null && !doubted && !outdated && entry.checkedAt() - oldest > 0) {
+        return entry.details().areOlderThan(oldest) ? withoutDetails(entry) : entry;
       }
+      if (entry != null && entry.servesWhileAged() && isLooking()) {
+        return entry;
+      }
+      look = look();
+    }
+    if (entry != null && entry.servesWhileAged() && !Waiting.ends(look, BRIEFLY)) {
+      return entry;
+    }
+    return await(look, System.nanoTime());
+  }
+
+  /** A look that is under way may have started before the change, so another may follow it. */
+  private void awaitDueLooks() throws SQLException {
+    long start = System.nanoTime();
+    await(look(), start);
+    CompletableFuture<Entry<C>> next;
+    synchronized (this) {
+      next = doubted || outdated ? look() : looking;
+    }
+    if (next != null) {
+      await(next, start);
+    }
+  }
+
+  private Entry<C> await(CompletableFuture<Entry<C>> look, long since) throws SQLException {
+    Loan.Limit limit = last == null ? loans.within(Loans.READING) : loans.answer();
+    if (!Waiting.ends(look, limit.time().minusNanos(System.nanoTime() - since))) {
+      throw limit.overdue().get();
+    }
+    return Waiting.result(look);
+  }
+
+  private synchronized boolean isLooking() {
+    return looking != null;
+  }
+
+  /** The look that is under way, or a new one. */
+  private synchronized CompletableFuture<Entry<C>> look() {
+    if (looking == null) {
+      CompletableFuture<Entry<C>> look = new CompletableFuture<>();
+      boolean missed = doubted;
+      boolean changed = outdated;
+      loans.background().execute(() -> look(look, missed, changed));
+      looking = look;
       doubted = false;
+      outdated = false;
     }
-    return last.metadata();
+    return looking;
   }
 
-  /** Callers that queued behind a failing look share its outcome, and do not each wait again. */
-  private Reading lookUnlessFailedSince(long asked) throws SQLException {
-    if (failure != null && failedAt - asked > 0) {
-      throw failure;
-    }
+  private void look(CompletableFuture<Entry<C>> look, boolean missed, boolean changed) {
     try {
-      return pool.lend(this::look);
-    } catch (SQLException e) {
-      failure = e;
-      failedAt = nanoTime.getAsLong();
-      throw e;
+      Entry<C> entry = next(last, changed);
+      synchronized (this) {
+        if (missed) {
+          long gap = Math.max(BETWEEN_MISSES.toNanos(), backend.metadataAge().toNanos() / 5);
+          nextMissAt = entry.checkedAt() + gap;
+        }
+        last = entry;
+        looking = null;
+      }
+      look.complete(entry);
+    } catch (SQLException | RuntimeException | Error e) {
+      synchronized (this) {
+        doubted |= missed;
+        outdated |= changed;
+        looking = null;
+      }
+      look.completeExceptionally(e);
     }
   }
 
-  private Reading look(Connection connection) throws SQLException {
-    Reading old = last;
+  private Entry<C> next(@Nullable Entry<C> old, boolean changed) throws SQLException {
     // Taken before reading, so that a change in between is noticed the next time.
-    Optional<String> version = connector.metadataVersion(connection);
-    if (old == null || version.isEmpty() || !version.equals(old.version())) {
-      return read(connection, version);
+    Optional<String> version = loans.ask(backend::version);
+    if (old == null || changed || version.isEmpty() || !version.equals(old.version())) {
+      return read(old, version);
     }
     long now = nanoTime.getAsLong();
     if (now - old.readAt() < LONGEST.toNanos()) {
-      return new Reading(old.metadata(), version, old.readAt(), now);
+      return new Entry<>(old.details(), version, old.readAt(), now);
     }
     try {
-      return read(connection, version);
+      return read(old, version);
     } catch (SQLException e) {
       // No definition has changed, so a long lock on some table need not stop every call.
-      return new Reading(old.metadata(), version, now, now);
+      return new Entry<>(old.details(), version, now, now);
     }
   }
 
-  private Reading read(Connection connection, Optional<String> version) throws SQLException {
-    Reading old = last;
-    Metadata read = connector.readMetadata(connection);
+  private Entry<C> read(@Nullable Entry<C> old, Optional<String> version) throws SQLException {
+    Reading before = old == null ? null : old.details().bulk();
+    Reading read = loans.read(connection -> backend.read(connection, before));
     long now = nanoTime.getAsLong();
-    return new Reading(
-        old != null && read.equals(old.metadata()) ? old.metadata() : read, version, now, now);
+    if (before != null && read.metadata().equals(before.metadata())) {
+      read = new Reading(before.metadata(), read.versions());
+    }
+    long oldest = now - backend.metadataAge().toNanos();
+    boolean same = old != null && read.equals(before) && !old.details().areOlderThan(oldest);
+    return new Entry<>(old != null && same ? old.details() : details(read), version, now, now);
+  }
+
+  private synchronized Entry<C> withoutDetails(Entry<C> old) {
+    Entry<C> entry =
+        new Entry<>(details(old.details().bulk()), old.version(), old.readAt(), old.checkedAt());
+    last = entry;
+    return entry;
+  }
+
+  private TableDetails<C> details(Reading bulk) {
+    TableReader<C> reader = backend.tableReader(bulk.metadata()).orElse(null);
+    return new TableDetails<>(bulk, reader, nanoTime.getAsLong());
   }
 }

@@ -1,64 +1,68 @@
 package warehousecontext.warehouse;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.LongSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
 
 /** Opens locked-down connections one at a time, and does not try bad credentials often. */
-final class SignIn {
+final class SignIn<C> {
   /** The waits after each rejection in a row. Three tries stay below the usual lock-out limits. */
   private static final List<Duration> WAITS =
       List.of(Duration.ofMinutes(1), Duration.ofMinutes(20));
 
   private static final int MAX_CAUSE_CHARS = 600;
 
-  private final Connector connector;
-  private final LongSupplier nanoTime;
+  private final Backend<C> backend;
+  private volatile boolean succeeded;
   private volatile int failures;
   private @Nullable Refusal lastFailure;
   private int rejections;
   private long rejectedAt;
 
-  SignIn(Connector connector, LongSupplier nanoTime) {
-    this.connector = connector;
-    this.nanoTime = nanoTime;
+  SignIn(Backend<C> backend) {
+    this.backend = backend;
+  }
+
+  boolean hasSucceeded() {
+    return succeeded;
   }
 
   /** Throws an {@code unavailable} refusal with the cause if it cannot. */
-  Connection open() {
-    return openUnlessFailedSince(failures);
+  C open(Consumer<C> holder) {
+    return openUnlessFailedSince(failures, holder);
   }
 
   /** Callers that queued behind a failing attempt share its outcome, and do not each wait again. */
-  private synchronized Connection openUnlessFailedSince(int failuresSeen) {
+  private synchronized C openUnlessFailedSince(int failuresSeen, Consumer<C> holder) {
     if (lastFailure != null && (failures != failuresSeen || holdingOff())) {
       throw lastFailure;
     }
-    Connection connection = connect();
+    C connection = connect();
+    holder.accept(connection);
     rejections = 0;
     lastFailure = null;
     try {
-      connector.lockDown(connection);
+      backend.lockDown(connection);
+      succeeded = true;
       return connection;
     } catch (SQLException | RuntimeException e) {
-      ConnectionPool.discard(connection);
+      ConnectionPool.discard(backend, connection);
       throw failed("Cannot set up a safe session on ", e, "");
     }
   }
 
-  private Connection connect() {
+  private C connect() {
     try {
-      return connector.connect();
+      return backend.connect();
     } catch (SQLException e) {
-      if (!connector.risksLockOut(e)) {
+      if (!backend.risksLockOut(e)) {
         throw failed("Cannot connect to ", e, "");
       }
       rejections++;
-      rejectedAt = nanoTime.getAsLong();
+      rejectedAt = System.nanoTime();
       throw failed(
           "Cannot sign in to ",
           e,
@@ -71,8 +75,7 @@ final class SignIn {
 
   private boolean holdingOff() {
     return rejections > WAITS.size()
-        || (rejections > 0
-            && nanoTime.getAsLong() - rejectedAt < WAITS.get(rejections - 1).toNanos());
+        || (rejections > 0 && System.nanoTime() - rejectedAt < WAITS.get(rejections - 1).toNanos());
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // Written only under the lock.
@@ -82,20 +85,20 @@ final class SignIn {
             ? own
             : new Refusal(
                 Refusal.Code.UNAVAILABLE,
-                what + connector.address() + ": " + cause(connector, error) + advice);
+                what + backend.address() + ": " + cause(backend, error) + advice);
     lastFailure = refusal;
     failures++;
     return refusal;
   }
 
   /** Drivers often say only that the attempt failed, and keep the reason in the cause. */
-  static String cause(Connector connector, Throwable error) {
+  static String cause(Backend<?> backend, Throwable error) {
     String message =
-        error instanceof SQLException sql ? connector.explain(sql).message() : error.toString();
+        error instanceof SQLException sql ? backend.explain(sql).message() : error.toString();
     Throwable inner = error.getCause();
     if (inner != null && !message.contains(String.valueOf(inner.getMessage()))) {
       message += " (" + inner.getClass().getSimpleName() + ": " + inner.getMessage() + ")";
     }
-    return Bounds.shorten(connector.redact(message).strip(), MAX_CAUSE_CHARS);
+    return Bounds.shorten(backend.redact(message).strip(), MAX_CAUSE_CHARS);
   }
 }

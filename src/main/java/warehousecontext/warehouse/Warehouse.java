@@ -1,8 +1,11 @@
 package warehousecontext.warehouse;
 
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.function.LongSupplier;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
@@ -11,18 +14,73 @@ import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 
 /**
- * A database that answers guarded queries. Making one never connects, and any thread may call it.
+ * A database that answers guarded queries: a {@link Backend} with a pool of its connections, its
+ * cached metadata and a bound on every wait. Making one never connects, and any thread may call it.
  */
-public interface Warehouse extends AutoCloseable {
-  Dialect dialect();
+public class Warehouse implements AutoCloseable {
+  /** What {@link #run} throws when a query must be guarded again, against the new metadata. */
+  @SuppressWarnings("StaticAssignmentOfThrowable") // A refusal has no stack trace.
+  public static final Refusal REDEFINED =
+      new Refusal(
+          Refusal.Code.UNAVAILABLE, "The database changed during the call. Send the query again.");
+
+  /** Binds the type of a backend's connections, which callers need not know. */
+  private record Parts<C>(
+      Backend<C> backend, Loans<C> loans, MetadataCache<C> cache, QueryRunner<C> runner) {
+    Optional<Table.Change> lastChange(TableName table, Metadata metadata) throws SQLException {
+      return loans.ask(connection -> backend.lastChange(connection, metadata, table));
+    }
+
+    Optional<String> readOnlyRoleSql(Metadata metadata) throws SQLException {
+      return loans.ask(connection -> backend.readOnlyRoleSql(connection, metadata));
+    }
+
+    List<String> excessPrivileges(Metadata metadata) throws SQLException {
+      return loans.ask(connection -> backend.excessPrivileges(connection, metadata));
+    }
+
+    Optional<String> timeZone() throws SQLException {
+      return loans.ask(backend::timeZone);
+    }
+  }
+
+  @FunctionalInterface
+  private interface Lookup<T> {
+    T get() throws SQLException;
+  }
+
+  private final Parts<?> parts;
+
+  public <C> Warehouse(Backend<C> backend, WarehouseOptions options) {
+    this(backend, options, System::nanoTime);
+  }
+
+  /** With the clock by which metadata ages. */
+  public <C> Warehouse(Backend<C> backend, WarehouseOptions options, LongSupplier nanoTime) {
+    Loans<C> loans = new Loans<>(backend, options);
+    MetadataCache<C> cache = new MetadataCache<>(backend, loans, nanoTime);
+    this.parts =
+        new Parts<>(backend, loans, cache, new QueryRunner<>(backend, options, loans, cache));
+  }
+
+  public Dialect dialect() {
+    return parts.backend().dialect();
+  }
+
+  /** Whether connecting can start a bill, or open a browser to sign in. */
+  public boolean sleeps() {
+    return parts.backend().sleeps();
+  }
 
   /**
-   * The tables as they are now. It is the very same instance until the backend reads them again, so
-   * a caller can keep what it derives from one until it gets another.
+   * The tables as they were last read. It is the very same instance until one of them changes, so a
+   * caller can keep what it derives from one until it gets another.
    *
    * @throws Refusal {@code unavailable}, with the cause
    */
-  Metadata metadata();
+  public Metadata metadata() {
+    return looked(parts.cache()::get);
+  }
 
   /**
    * As {@link #metadata()}, and complete for these tables: with their tags, and whatever else the
@@ -30,36 +88,73 @@ public interface Warehouse extends AutoCloseable {
    *
    * @throws Refusal if that cannot be read, with the grant that would fix it
    */
-  default Metadata metadataFor(Set<TableName> tables) {
-    return metadata();
+  public Metadata metadataFor(Set<TableName> tables) {
+    return looked(() -> parts.cache().completeFor(tables));
   }
 
   /** Says that a name was not found, so that metadata which is only re-read with age is re-read. */
-  default void nameWasMissing() {}
-
-  /** The best evidence of when a table's data last changed, where that takes a query of its own. */
-  default Optional<Table.Change> lastChange(TableName table) {
-    return Optional.empty();
+  public void nameWasMissing() {
+    try {
+      parts.cache().nameWasMissing();
+    } catch (SQLException e) {
+      throw unreadable(e);
+    }
   }
 
-  /** The SQL that creates a role which can only read the served schemas; empty for a file. */
-  default Optional<String> readOnlyRoleSql() {
-    return Optional.empty();
+  /** See {@link Backend#lastChange}. */
+  public Optional<Table.Change> lastChange(TableName table) {
+    return looked(() -> parts.lastChange(table, known()));
   }
 
-  /** One sentence for each way in which the connection's role can do more than read. */
-  default List<String> excessPrivileges() {
-    return List.of();
+  /** See {@link Backend#readOnlyRoleSql}. */
+  public Optional<String> readOnlyRoleSql() {
+    return looked(() -> parts.readOnlyRoleSql(metadata()));
+  }
+
+  /** See {@link Backend#excessPrivileges}. */
+  public List<String> excessPrivileges() {
+    return looked(() -> parts.excessPrivileges(known()));
+  }
+
+  /** See {@link Backend#timeZone}. */
+  public Optional<String> timeZone() {
+    return looked(parts::timeZone);
   }
 
   /**
    * Runs a query and returns as much of its answer as the bounds allow.
    *
    * @throws Refusal {@code timeout} (also when cancelled), {@code warehouse}, {@code unavailable}
-   *     or {@code too_large}
+   *     or {@code too_large}; and {@link #REDEFINED} in place of rows or an error, if a table or
+   *     view that the query reads was redefined after the guard saw it
    */
-  Rows run(GuardedQuery query, Cancellation cancellation);
+  public Rows run(GuardedQuery query, Cancellation cancellation) {
+    return parts.runner().run(query, cancellation);
+  }
 
   @Override
-  void close();
+  public void close() {
+    parts.loans().close();
+  }
+
+  private Metadata known() throws SQLException {
+    return parts.cache().baseline().definitions().reading().metadata();
+  }
+
+  private <T> T looked(Lookup<T> lookup) {
+    try {
+      return lookup.get();
+    } catch (SQLException e) {
+      throw unreadable(e);
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  private Refusal unreadable(SQLException error) {
+    Backend<?> backend = parts.backend();
+    return new Refusal(
+        Refusal.Code.UNAVAILABLE,
+        "Cannot read the metadata of " + backend.address() + ": " + SignIn.cause(backend, error));
+  }
 }

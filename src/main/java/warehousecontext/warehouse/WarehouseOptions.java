@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * @param schemas the schemas to serve, the default first; empty for the connection's own
  * @param maxResultBytes the most that the rows may take as compact UTF-8 JSON
  * @param piiTags warehouse tags that mean personal data, beside {@code pii}
+ * @param concurrency how many queries run at once
  */
 public record WarehouseOptions(
     List<String> schemas,
@@ -20,7 +21,8 @@ public record WarehouseOptions(
     int maxCellChars,
     int maxResultBytes,
     ZoneId timeZone,
-    List<String> piiTags) {
+    List<String> piiTags,
+    int concurrency) {
   public static final WarehouseOptions DEFAULTS =
       new WarehouseOptions(
           List.of(), Duration.ofSeconds(30), 2000, 24_000, ZoneOffset.UTC, List.of());
@@ -28,6 +30,17 @@ public record WarehouseOptions(
   public WarehouseOptions {
     schemas = List.copyOf(schemas);
     piiTags = List.copyOf(piiTags);
+  }
+
+  /** With four queries at once. */
+  public WarehouseOptions(
+      List<String> schemas,
+      Duration timeout,
+      int maxCellChars,
+      int maxResultBytes,
+      ZoneId timeZone,
+      List<String> piiTags) {
+    this(schemas, timeout, maxCellChars, maxResultBytes, timeZone, piiTags, 4);
   }
 
   /** Every tag that declares personal data, in lower case. */

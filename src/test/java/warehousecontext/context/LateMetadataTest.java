@@ -18,16 +18,14 @@ import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
-import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** Against a stand-in for a warehouse that gives tags and view SQL only table by table. */
 class LateMetadataTest {
-  private static final class Late implements Warehouse {
+  private static final class Late extends StubWarehouse {
     final Set<String> asked = new HashSet<>();
     final List<String> queries = new ArrayList<>();
     int missingNames;
@@ -57,11 +55,6 @@ class LateMetadataTest {
           .viewSql(asked.contains(name) ? sql : null)
           .column("x", "VARCHAR")
           .build();
-    }
-
-    @Override
-    public Dialect dialect() {
-      return Dialect.named("duckdb");
     }
 
     @Override
@@ -103,9 +96,6 @@ class LateMetadataTest {
       queries.add(query.sql());
       return new Rows(List.of(), false, -1);
     }
-
-    @Override
-    public void close() {}
   }
 
   private final Late warehouse = new Late();

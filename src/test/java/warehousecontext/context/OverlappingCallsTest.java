@@ -21,11 +21,9 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Warning;
-import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** Against a stand-in whose answers the test holds back, or changes in the middle of a call. */
@@ -33,16 +31,11 @@ import warehousecontext.warehouse.WarehouseOptions;
 class OverlappingCallsTest {
   private static final Instant LONG_AGO = TestWarehouse.NOW.minus(Duration.ofDays(9));
 
-  private static final class Scripted implements Warehouse {
+  private static final class Scripted extends StubWarehouse {
     final List<String> dated = new CopyOnWriteArrayList<>();
     final AtomicReference<Runnable> afterNextReading = new AtomicReference<>(() -> {});
     volatile Metadata metadata = tables("a", "b");
     volatile CompletableFuture<Instant> loaded = new CompletableFuture<>();
-
-    @Override
-    public Dialect dialect() {
-      return Dialect.named("duckdb");
-    }
 
     @Override
     public Metadata metadata() {
@@ -61,9 +54,6 @@ class OverlappingCallsTest {
     public Rows run(GuardedQuery query, Cancellation cancellation) {
       return new Rows(List.of(), false, -1);
     }
-
-    @Override
-    public void close() {}
   }
 
   private final Scripted warehouse = new Scripted();

@@ -12,27 +12,24 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.guard.GuardedQuery;
-import warehousecontext.sql.Dialect;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
-import warehousecontext.warehouse.duckdb.DuckDbWarehouse;
+import warehousecontext.warehouse.duckdb.DuckDbBackend;
 
 /** A real DuckDB file, with a record of the queries that reach it. */
-public final class TestWarehouse implements Warehouse {
+public final class TestWarehouse extends Warehouse {
   /** The time on the clock of every context made here. */
   public static final Instant NOW = Instant.parse("2026-03-10T12:00:00Z");
 
   private final List<String> queries = new CopyOnWriteArrayList<>();
   private final WarehouseOptions options;
-  private final Warehouse real;
 
   public TestWarehouse(Path file, WarehouseOptions options) {
+    super(new DuckDbBackend(file, options), options);
     this.options = options;
-    this.real = new DuckDbWarehouse(file, options);
   }
 
   /** Runs a script in a new file of this folder. */
@@ -60,23 +57,8 @@ public final class TestWarehouse implements Warehouse {
   }
 
   @Override
-  public Dialect dialect() {
-    return real.dialect();
-  }
-
-  @Override
-  public Metadata metadata() {
-    return real.metadata();
-  }
-
-  @Override
   public Rows run(GuardedQuery query, Cancellation cancellation) {
     queries.add(query.sql());
-    return real.run(query, cancellation);
-  }
-
-  @Override
-  public void close() {
-    real.close();
+    return super.run(query, cancellation);
   }
 }

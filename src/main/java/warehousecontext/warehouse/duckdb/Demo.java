@@ -23,10 +23,12 @@ public final class Demo {
 
   static Warehouse warehouse(WarehouseOptions options, InstantSource clock, UserCache cache) {
     String script = Sql.resource("/demo/duckdb.sql");
-    return new DuckDbWarehouse(
-        () -> file(cache, script, LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)),
-        options,
-        DuckDbWarehouse.DEFAULT_MEMORY_LIMIT);
+    return new Warehouse(
+        new DuckDbBackend(
+            () -> file(cache, script, LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)),
+            options,
+            DuckDbBackend.DEFAULT_MEMORY_LIMIT),
+        options);
   }
 
   /** The text of its catalog file. */

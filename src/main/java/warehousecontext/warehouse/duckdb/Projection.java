@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.GuardedQuery;
-import warehousecontext.warehouse.Engine;
+import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.Values;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -38,7 +38,7 @@ final class Projection {
     this.budget = SPARE_CHARS + (long) TEXT_TO_JSON * options.maxResultBytes();
   }
 
-  Engine.Fetch around(GuardedQuery query) {
+  Fetch around(GuardedQuery query) {
     long rows = query.maxRows() + 1L;
     List<String> cells = new ArrayList<>();
     List<String> sizes = new ArrayList<>();
@@ -58,7 +58,7 @@ final class Projection {
     String select = "SELECT " + String.join(", ", cells);
     String from = " FROM (" + query.sql() + "\n) AS result(" + names + ")";
     if (largestRow <= budget / rows) {
-      return new Engine.Fetch(select + from + " LIMIT " + rows, row -> Optional.of(read(row)));
+      return new Fetch(select + from + " LIMIT " + rows, row -> Optional.of(read(row)));
     }
     // Even cut, this many cells could fill the heap, so the rows end once the budget is spent. The
     // first row after that is fetched too, as the sign that there were more.
@@ -66,7 +66,7 @@ final class Projection {
     String before = "sum(" + size + ") OVER (ROWS UNBOUNDED PRECEDING) - " + size;
     String measured =
         "SELECT *, " + before + " > " + budget + " AS spent" + from + " LIMIT " + rows;
-    return new Engine.Fetch(
+    return new Fetch(
         select + ", spent FROM (" + measured + ") QUALIFY NOT lag(spent, 1, false) OVER ()",
         row -> row.getBoolean("spent") ? Optional.empty() : Optional.of(read(row)));
   }

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.PgResultSet;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.warehouse.Cells;
-import warehousecontext.warehouse.Engine;
+import warehousecontext.warehouse.Fetch;
 
 /** Reads a query's rows: whole, or where those are too large, with cells cut by the server. */
 record Results(Types types, int maxCellChars) {
-  Engine.RowReader reader() {
+  Fetch.RowReader reader() {
     return Cells.rows(
         (columns, column) ->
             (row, at) -> {
@@ -36,7 +36,7 @@ record Results(Types types, int maxCellChars) {
             String.join(", ", names));
   }
 
-  Engine.RowReader cutReader() {
+  Fetch.RowReader cutReader() {
     return row -> {
       List<@Nullable Object> cells = new ArrayList<>();
       for (int at = 1; at < row.getMetaData().getColumnCount(); at += 2) {

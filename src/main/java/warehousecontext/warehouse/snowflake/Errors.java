@@ -25,6 +25,15 @@ final class Errors {
           200045, " Check the private key and SNOWFLAKE_PRIVATE_KEY_PASSPHRASE.",
           390144, " Check the account, the user, its RSA_PUBLIC_KEY and this machine's clock.");
 
+  /** The driver signed in again by itself, to a session that is not locked down. */
+  static final class SessionReplaced extends SQLException {
+    private static final long serialVersionUID = 1L;
+
+    SessionReplaced() {
+      super("The Snowflake session was replaced. Try again.", LOST);
+    }
+  }
+
   private Errors() {}
 
   static Failure explain(SQLException error) {
@@ -41,6 +50,11 @@ final class Errors {
         Objects.requireNonNullElse(error.getSQLState(), "HY000"),
         message,
         message.startsWith("SQL compilation error"));
+  }
+
+  /** Whether the session had expired or been replaced, which is not how a query is killed. */
+  static boolean sessionHasEnded(SQLException error) {
+    return SESSION_ENDED.contains(error.getErrorCode()) || error instanceof SessionReplaced;
   }
 
   /** Whether a statement failed for want of a session, a warehouse or time, whatever it asked. */

@@ -27,6 +27,7 @@ import warehousecontext.context.WarehouseContext;
 import warehousecontext.evidence.Reply;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** The dialect's cases and the backend's own statements, on Spark. */
@@ -50,7 +51,7 @@ class BackendSparkTest {
 
   private final LocalSpark spark = new LocalSpark("cases");
   private Connection unguarded;
-  private DatabricksWarehouse warehouse;
+  private Warehouse warehouse;
   private WarehouseContext context;
 
   @BeforeAll

@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.util.Utils;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
 import warehousecontext.warehouse.settings.Settings;
@@ -66,7 +67,7 @@ final class LocalSpark implements AutoCloseable {
    * @param table one on which the principal may also apply tags
    * @param tagged its column that has the tag pii
    */
-  DatabricksWarehouse open(WarehouseOptions options, String table, String tagged) {
+  Warehouse open(WarehouseOptions options, String table, String tagged) {
     List<String> tables = new ArrayList<>();
     List<String> columns = new ArrayList<>();
     for (Row listed : session.sql("SHOW TABLES").where("NOT isTemporary").collectAsList()) {

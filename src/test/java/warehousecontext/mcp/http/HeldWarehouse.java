@@ -5,14 +5,14 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.context.StubWarehouse;
 import warehousecontext.guard.GuardedQuery;
-import warehousecontext.sql.Dialect;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Warehouse;
 
 /** A warehouse in which {@link #SQL} runs for as long as the test likes. */
-final class HeldWarehouse implements Warehouse {
+final class HeldWarehouse extends StubWarehouse {
   static final String SQL = "SELECT 'held'";
 
   final Semaphore started = new Semaphore(0);
@@ -44,11 +44,6 @@ final class HeldWarehouse implements Warehouse {
     } catch (InterruptedException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  @Override
-  public Dialect dialect() {
-    return real.dialect();
   }
 
   @Override

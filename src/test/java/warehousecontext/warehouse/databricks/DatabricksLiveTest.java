@@ -11,6 +11,7 @@ import warehousecontext.warehouse.settings.Settings;
 class DatabricksLiveTest extends LiveDemo {
   @Override
   protected Warehouse open(WarehouseOptions options) {
-    return new DatabricksWarehouse(Settings.withDefaultFile(System.getenv()), options);
+    return new Warehouse(
+        new DatabricksBackend(Settings.withDefaultFile(System.getenv()), options), options);
   }
 }

@@ -227,7 +227,7 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
     warehouse.metadataFor(Set.of(RECENT));
     viewOf("SELECT 2");
 
-    standIn.nanoTime.addAndGet(DatabricksConnector.METADATA_AGE.toNanos());
+    standIn.nanoTime.addAndGet(DatabricksBackend.METADATA_AGE.toNanos());
 
     assertThat(find(warehouse.metadataFor(Set.of(RECENT)), RECENT).viewSql()).isEqualTo("SELECT 2");
   }

@@ -52,7 +52,7 @@ class DatabricksSessionTest extends ScriptedWarehouse {
 
   @Test
   void opensATaggedSessionInItsZoneAndCatalog() {
-    when(Answer.of("main|Asia/Tokyo|" + DatabricksConnector.ESCAPED), "current_timezone()");
+    when(Answer.of("main|Asia/Tokyo|" + DatabricksBackend.ESCAPED), "current_timezone()");
     reopen(
         Map.of("DATABRICKS_TOKEN", " dapi1\n", "DATABRICKS_CATALOG", "`main`"),
         options(Duration.ofMinutes(5), "Asia/Tokyo"));

@@ -8,6 +8,7 @@ import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.BadSetting;
 import warehousecontext.warehouse.settings.Settings;
@@ -70,7 +71,10 @@ class DatabricksSettingsTest {
     }
 
     assertThatThrownBy(
-            () -> new DatabricksWarehouse(Settings.of(settings), WarehouseOptions.DEFAULTS))
+            () ->
+                new Warehouse(
+                    new DatabricksBackend(Settings.of(settings), WarehouseOptions.DEFAULTS),
+                    WarehouseOptions.DEFAULTS))
         .isInstanceOf(BadSetting.class)
         .hasMessageStartingWith("Set either DATABRICKS_TOKEN");
   }

@@ -15,6 +15,7 @@ import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
 
@@ -28,14 +29,14 @@ abstract class ScriptedWarehouse {
 
   private final Deque<Rule> rules = new ConcurrentLinkedDeque<>();
   final StandIn standIn = new StandIn(this::answer);
-  DatabricksWarehouse warehouse;
+  Warehouse warehouse;
 
   @BeforeEach
   void script() {
     standIn.reset();
     rules.clear();
     when(Answer.of());
-    when(Answer.of("main|UTC|" + DatabricksConnector.ESCAPED), "current_timezone()");
+    when(Answer.of("main|UTC|" + DatabricksBackend.ESCAPED), "current_timezone()");
     when(Answer.of("main|shop"), "current_schema()");
     when(Answer.of("shop", "crm", "information_schema"), "SELECT schema_name FROM");
     when(

@@ -22,6 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
 
@@ -123,8 +124,9 @@ final class StandIn implements AutoCloseable {
     return new Endpoint("127.0.0.1", http.port(), false, "/sql/1.0/warehouses/w1");
   }
 
-  DatabricksWarehouse open(Map<String, String> settings, WarehouseOptions options) {
-    return new DatabricksWarehouse(endpoint(), Settings.of(settings), options, nanoTime::get);
+  Warehouse open(Map<String, String> settings, WarehouseOptions options) {
+    return new Warehouse(
+        new DatabricksBackend(endpoint(), Settings.of(settings), options), options, nanoTime::get);
   }
 
   @Override

@@ -55,7 +55,10 @@ class BoundsTest {
             folder.resolve("bounds.duckdb"),
             "CREATE TABLE people AS SELECT 'Secret' AS name, 'Secret'::ENUM('Secret') AS e, 0 AS"
                 + " n");
-    warehouse = new DuckDbWarehouse(file, options(Duration.ofMinutes(5), 12, 1000), "64MB");
+    warehouse =
+        new Warehouse(
+            new DuckDbBackend(file, options(Duration.ofMinutes(5), 12, 1000), "64MB"),
+            options(Duration.ofMinutes(5), 12, 1000));
   }
 
   @AfterAll
@@ -125,7 +128,9 @@ class BoundsTest {
   void aResultThatCouldFillTheHeapKeepsItsOrderAndSaysWhereItEnds() {
     String padded = "('1' || repeat(' ', 7000))::JSON";
     String rows = " FROM range(1000) t(i) ORDER BY i DESC LIMIT 1001";
-    try (Warehouse roomy = new DuckDbWarehouse(file, WarehouseOptions.DEFAULTS)) {
+    try (Warehouse roomy =
+        new Warehouse(
+            new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
       Rows all = roomy.run(Unguarded.query("SELECT i, [i]" + rows, 1000), new Cancellation());
       assertThat(all.truncated()).isFalse();
       assertThat(all.values())
@@ -182,7 +187,9 @@ class BoundsTest {
     String sql = "SELECT CAST(" + call + " AS VARCHAR)";
     List<String> expected = new ArrayList<>();
     try (Connection plain = Sql.startEngine();
-        Warehouse roomy = new DuckDbWarehouse(file, WarehouseOptions.DEFAULTS)) {
+        Warehouse roomy =
+            new Warehouse(
+                new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
       Statements.forEachRow(plain, sql, row -> expected.add(row.getString(1)));
       assertThat(cell(roomy, sql)).isEqualTo(expected.get(0));
     }
@@ -191,7 +198,10 @@ class BoundsTest {
   @Test
   void aTimeoutStopsTheQueryAndFreesItsPlace() {
     String endlessToPlan = "SELECT " + "nullif(".repeat(40) + "1" + ", 2)".repeat(40);
-    try (Warehouse hasty = new DuckDbWarehouse(file, options(Duration.ofMillis(50), 12, 1000))) {
+    try (Warehouse hasty =
+        new Warehouse(
+            new DuckDbBackend(file, options(Duration.ofMillis(50), 12, 1000)),
+            options(Duration.ofMillis(50), 12, 1000))) {
       for (int i = 0; i < 5; i++) {
         assertThat(refusal(hasty, ENDLESS).code()).isEqualTo(Code.TIMEOUT);
         assertThat(refusal(hasty, endlessToPlan).code()).isEqualTo(Code.TIMEOUT);

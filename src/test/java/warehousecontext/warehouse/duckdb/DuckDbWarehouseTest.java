@@ -59,7 +59,9 @@ class DuckDbWarehouseTest {
             DELETE FROM People WHERE id < 2;
             """);
     try (Warehouse warehouse =
-        new DuckDbWarehouse(file, options(ZoneOffset.UTC, "sales", "MAIN"))) {
+        new Warehouse(
+            new DuckDbBackend(file, options(ZoneOffset.UTC, "sales", "MAIN")),
+            options(ZoneOffset.UTC, "sales", "MAIN"))) {
       Metadata metadata = warehouse.metadata();
       Table people =
           Table.builder("main", "People")
@@ -93,7 +95,10 @@ class DuckDbWarehouseTest {
   @Test
   void aSchemaThatDoesNotExistIsNamed() throws SQLException {
     Path file = write(folder.resolve("shop.duckdb"), "CREATE SCHEMA sales");
-    try (Warehouse warehouse = new DuckDbWarehouse(file, options(ZoneOffset.UTC, "sale"))) {
+    try (Warehouse warehouse =
+        new Warehouse(
+            new DuckDbBackend(file, options(ZoneOffset.UTC, "sale")),
+            options(ZoneOffset.UTC, "sale"))) {
       assertThatThrownBy(warehouse::metadata)
           .hasMessageContaining("The schema sale does not exist")
           .hasMessageContaining("main, sales");
@@ -168,7 +173,8 @@ class DuckDbWarehouseTest {
   }
 
   private static Warehouse open(Path file) {
-    return new DuckDbWarehouse(file, WarehouseOptions.DEFAULTS);
+    return new Warehouse(
+        new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS);
   }
 
   /** Waits until it can lock the file, adds a table, and keeps the lock until its input ends. */
@@ -203,7 +209,9 @@ class DuckDbWarehouseTest {
             + " FROM t";
     Path file = write(folder.resolve("shop.duckdb"), script.formatted("id"));
     Path next = write(folder.resolve("next.duckdb"), script.formatted("email"));
-    try (Warehouse warehouse = new DuckDbWarehouse(file, WarehouseOptions.DEFAULTS)) {
+    try (Warehouse warehouse =
+        new Warehouse(
+            new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
       GuardedQuery query = guard(warehouse).check("SELECT x FROM v", 1);
       Files.move(next, file, StandardCopyOption.REPLACE_EXISTING);
       warehouse.metadata();
@@ -221,7 +229,9 @@ class DuckDbWarehouseTest {
         ALTER TABLE layoffs DROP severance;
         """;
     Path file = write(folder.resolve("shop.duckdb"), script);
-    try (Warehouse warehouse = new DuckDbWarehouse(file, WarehouseOptions.DEFAULTS)) {
+    try (Warehouse warehouse =
+        new Warehouse(
+            new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
       assertThat(refusal(warehouse, guard(warehouse).check("SELECT amount FROM v", 1)))
           .hasMessageContaining("main.v is broken")
           .hasMessageNotContainingAny("layoffs", "severance");

@@ -10,6 +10,7 @@ import static warehousecontext.warehouse.duckdb.DuckDbFiles.write;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,7 +53,9 @@ class LockDownTest {
             CREATE MACRO range(n) AS TABLE SELECT 'shadow';
             CREATE MACRO duckdb_tables() AS TABLE SELECT 'shadow';
             """);
-    warehouse = new DuckDbWarehouse(file, WarehouseOptions.DEFAULTS);
+    warehouse =
+        new Warehouse(
+            new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS);
   }
 
   @AfterAll
@@ -82,14 +85,15 @@ class LockDownTest {
           RESET disabled_filesystems | locked
           SET memory_limit = '100GB' | locked
           """)
-  void theConnectionAloneRefuses(String statement, String reason) throws IOException {
+  void theConnectionAloneRefuses(String statement, String reason) throws Exception {
     byte[] before = Files.readAllBytes(file);
     String sql = statement.replace("FOLDER", folder.toString());
-    DuckDbEngine engine = new DuckDbEngine(() -> file, WarehouseOptions.DEFAULTS, "256MB");
-    assertThatThrownBy(() -> engine.lend(open -> open.createStatement().execute(sql)))
-        .isInstanceOf(SQLException.class)
-        .hasMessageContaining(reason);
-    engine.release();
+    try (DuckDbBackend backend = new DuckDbBackend(file, WarehouseOptions.DEFAULTS, "256MB");
+        Connection open = backend.connect()) {
+      assertThatThrownBy(() -> open.createStatement().execute(sql))
+          .isInstanceOf(SQLException.class)
+          .hasMessageContaining(reason);
+    }
     assertThat(file).hasBinaryContent(before);
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("shop.duckdb", "other.csv");
   }
@@ -143,7 +147,9 @@ class LockDownTest {
               + "CREATE INDEX covering ON people (email, id);"
               + ("INSERT INTO people SELECT i, " + email + " FROM range(500) t(i)");
       Path twin = write(twins.resolve("twin" + answers.size() + ".duckdb"), script);
-      try (Warehouse one = new DuckDbWarehouse(twin, WarehouseOptions.DEFAULTS)) {
+      try (Warehouse one =
+          new Warehouse(
+              new DuckDbBackend(twin, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
         answers.add(run(one, sql));
       }
     }

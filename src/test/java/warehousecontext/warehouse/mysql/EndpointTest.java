@@ -47,6 +47,8 @@ class EndpointTest {
   }
 
   private static Warehouse open(String url) {
-    return new MySqlWarehouse(Settings.of(Map.of("DATABASE_URL", url)), WarehouseOptions.DEFAULTS);
+    return new Warehouse(
+        new MySqlBackend(Settings.of(Map.of("DATABASE_URL", url)), WarehouseOptions.DEFAULTS),
+        WarehouseOptions.DEFAULTS);
   }
 }

@@ -81,7 +81,8 @@ final class TestServer {
   /** The backend, signed in with {@code user:password}; the path may end with options. */
   Warehouse open(String credentials, String path, WarehouseOptions options) {
     String url = "mysql://" + credentials + "@127.0.0.1:" + server.port() + "/" + path;
-    return new MySqlWarehouse(Settings.of(Map.of("DATABASE_URL", url)), options);
+    return new Warehouse(
+        new MySqlBackend(Settings.of(Map.of("DATABASE_URL", url)), options), options);
   }
 
   private void start() throws IOException, InterruptedException {

@@ -60,8 +60,11 @@ class OracleLiveTest {
     Thread.sleep(6000);
     List<String> own = List.of(Dictionary.account(owner));
     warehouse =
-        new OracleWarehouse(
-            settings,
+        new Warehouse(
+            new OracleBackend(
+                settings,
+                new WarehouseOptions(
+                    own, Duration.ofSeconds(3), 99, 9999, ZoneOffset.UTC, List.of())),
             new WarehouseOptions(own, Duration.ofSeconds(3), 99, 9999, ZoneOffset.UTC, List.of()));
   }
 

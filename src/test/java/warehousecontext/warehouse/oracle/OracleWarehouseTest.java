@@ -56,8 +56,8 @@ class OracleWarehouseTest {
 
   private final List<String> sent = new CopyOnWriteArrayList<>();
   private final Warehouse warehouse =
-      new OracleWarehouse(
-          new OracleConnector(this::standIn, Settings.of(ENVIRONMENT), WarehouseOptions.DEFAULTS),
+      new Warehouse(
+          new OracleBackend(this::standIn, Settings.of(ENVIRONMENT), WarehouseOptions.DEFAULTS),
           WarehouseOptions.DEFAULTS);
 
   @AfterEach
@@ -196,7 +196,9 @@ class OracleWarehouseTest {
   private static Warehouse withRealDriver(String name, String value) {
     Map<String, String> environment = new HashMap<>(ENVIRONMENT);
     environment.put(name, value);
-    return new OracleWarehouse(Settings.of(environment), WarehouseOptions.DEFAULTS);
+    return new Warehouse(
+        new OracleBackend(Settings.of(environment), WarehouseOptions.DEFAULTS),
+        WarehouseOptions.DEFAULTS);
   }
 
   private Catalog catalog() {

@@ -48,7 +48,8 @@ final class TestServer {
   }
 
   static Warehouse open(String url, WarehouseOptions options) {
-    return new PostgresWarehouse(Settings.of(Map.of("DATABASE_URL", url)), options);
+    return new Warehouse(
+        new PostgresBackend(Settings.of(Map.of("DATABASE_URL", url)), options), options);
   }
 
   void stop() throws IOException, InterruptedException {

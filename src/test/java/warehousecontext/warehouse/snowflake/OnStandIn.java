@@ -15,6 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Unguarded;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
 
@@ -35,7 +36,7 @@ abstract class OnStandIn {
   WarehouseOptions options = WarehouseOptions.DEFAULTS;
   @TempDir Path home;
 
-  private SnowflakeWarehouse warehouse;
+  private Warehouse warehouse;
 
   @AfterEach
   void closeAndCheckThatNothingElseWasSent() {
@@ -45,13 +46,13 @@ abstract class OnStandIn {
     assertThat(SNOWFLAKE.calls).noneMatch(call -> call.path().contains("telemetry"));
   }
 
-  SnowflakeWarehouse warehouse() {
+  Warehouse warehouse() {
     if (warehouse == null) {
       environment.put("SNOWFLAKE_HOST", SNOWFLAKE.url());
       Settings settings = Settings.of(environment);
       Login login = Login.of(new Profile(settings, home), options).with(driverProperties);
-      var connector = new SnowflakeConnector(login, options.schemas(), settings::redact);
-      warehouse = new SnowflakeWarehouse(connector, options, nanoTime::get);
+      var backend = new SnowflakeBackend(login, options, settings::redact);
+      warehouse = new Warehouse(backend, options, nanoTime::get);
     }
     return warehouse;
   }

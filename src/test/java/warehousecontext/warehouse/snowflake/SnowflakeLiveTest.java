@@ -11,6 +11,7 @@ import warehousecontext.warehouse.settings.Settings;
 class SnowflakeLiveTest extends LiveDemo {
   @Override
   protected Warehouse open(WarehouseOptions options) {
-    return new SnowflakeWarehouse(Settings.withDefaultFile(System.getenv()), options);
+    return new Warehouse(
+        new SnowflakeBackend(Settings.withDefaultFile(System.getenv()), options), options);
   }
 }

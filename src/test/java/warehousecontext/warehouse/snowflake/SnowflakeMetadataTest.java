@@ -208,7 +208,7 @@ class SnowflakeMetadataTest extends OnStandIn {
     Metadata first = warehouse().metadataFor(Set.of(PEOPLE));
     SNOWFLAKE.on(TAGS, rows(TAG, "0|REACH|ADMIN|GOV|PII"));
 
-    nanoTime.addAndGet(Duration.ofMinutes(7).toNanos());
+    nanoTime.addAndGet(Duration.ofMinutes(4).toNanos());
     assertThat(warehouse().metadataFor(Set.of(PEOPLE))).isSameAs(first);
     nanoTime.addAndGet(Duration.ofMinutes(1).toNanos());
     Metadata second = warehouse().metadataFor(Set.of(PEOPLE));

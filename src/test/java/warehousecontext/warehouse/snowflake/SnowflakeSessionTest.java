@@ -38,6 +38,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.guard.Unguarded;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
 class SnowflakeSessionTest extends OnStandIn {
@@ -249,7 +250,7 @@ class SnowflakeSessionTest extends OnStandIn {
   void aCancelReachesSnowflakeAndTheNextQueryRuns() throws Exception {
     SNOWFLAKE.on("SELECT 2", running());
     Cancellation cancellation = new Cancellation();
-    SnowflakeWarehouse warehouse = warehouse();
+    Warehouse warehouse = warehouse();
     var refused =
         CompletableFuture.supplyAsync(
             () -> refusal(TIMEOUT, () -> warehouse.run(Unguarded.query("SELECT 2"), cancellation)));

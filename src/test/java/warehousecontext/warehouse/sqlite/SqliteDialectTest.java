@@ -45,7 +45,9 @@ class SqliteDialectTest {
         new GuardProperties(
             DIALECT, new Site(first, "one", "main"), new Site(second, "two", "main"));
     try (Warehouse warehouse =
-        new SqliteWarehouse(folder.resolve("one.db"), WarehouseOptions.DEFAULTS)) {
+        new Warehouse(
+            new SqliteBackend(folder.resolve("one.db"), WarehouseOptions.DEFAULTS),
+            WarehouseOptions.DEFAULTS)) {
       guard = new Guard(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
     }
   }

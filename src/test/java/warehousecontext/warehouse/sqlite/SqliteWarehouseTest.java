@@ -64,7 +64,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Override
   protected Warehouse open(WarehouseOptions options) {
-    return new SqliteWarehouse(file(), options);
+    return new Warehouse(new SqliteBackend(file(), options), options);
   }
 
   @Override
@@ -126,9 +126,9 @@ class SqliteWarehouseTest extends WarehouseContract {
         "SELECT load_extension('FOLDER/other.db')"
       })
   void theLockHoldsEvenWithQueryOnlySwitchedOff(String sql) throws SQLException {
-    SqliteConnector connector = new SqliteConnector(file(), WarehouseOptions.DEFAULTS);
-    try (Connection connection = connector.connect()) {
-      connector.lockDown(connection);
+    SqliteBackend backend = new SqliteBackend(file(), WarehouseOptions.DEFAULTS);
+    try (Connection connection = backend.connect()) {
+      backend.lockDown(connection);
       Statements.execute(connection, "PRAGMA query_only = OFF");
       assertThatThrownBy(
               () -> Statements.execute(connection, sql.replace("FOLDER", folder.toString())))
@@ -279,7 +279,9 @@ class SqliteWarehouseTest extends WarehouseContract {
   void readsWhatAWriterInWalModeHasCommittedUnderAnyFileName() throws SQLException {
     Path odd = folder.resolve("live #1 %20 mode=rw.db");
     try (Connection writer = DriverManager.getConnection("jdbc:sqlite:" + odd);
-        Warehouse live = new SqliteWarehouse(odd, WarehouseOptions.DEFAULTS)) {
+        Warehouse live =
+            new Warehouse(
+                new SqliteBackend(odd, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
       Statements.execute(
           writer,
           "PRAGMA journal_mode = WAL",
@@ -322,7 +324,9 @@ class SqliteWarehouseTest extends WarehouseContract {
     Path missing = folder.resolve("missing.db");
     Path text = Files.writeString(folder.resolve("text.db"), "Not a database. ".repeat(9));
     for (Path path : List.of(missing, text)) {
-      try (Warehouse absent = new SqliteWarehouse(path, WarehouseOptions.DEFAULTS)) {
+      try (Warehouse absent =
+          new Warehouse(
+              new SqliteBackend(path, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
         assertThatThrownBy(absent::metadata)
             .hasMessageContaining(path.toString())
             .isInstanceOfSatisfying(

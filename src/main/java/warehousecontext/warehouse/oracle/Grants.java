@@ -4,17 +4,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
-import warehousecontext.warehouse.PooledWarehouse;
 import warehousecontext.warehouse.Statements;
-import warehousecontext.warehouse.WarehouseOptions;
-import warehousecontext.warehouse.settings.Settings;
 
-/** An Oracle database. */
-public final class OracleWarehouse extends PooledWarehouse {
+/** What an Oracle account may do, and the SQL for one that can only read. */
+final class Grants {
   private static final String READER = "WAREHOUSE_READER";
 
   private static final String SYSTEM_PRIVILEGES =
@@ -31,40 +28,24 @@ public final class OracleWarehouse extends PooledWarehouse {
       ORDER BY privilege
       """;
 
-  /** Checks the settings, and does not connect. */
-  public OracleWarehouse(Settings settings, WarehouseOptions options) {
-    this(new OracleConnector(new Endpoint(settings, options)::connect, settings, options), options);
-  }
-
-  OracleWarehouse(OracleConnector connector, WarehouseOptions options) {
-    super(connector, options);
-  }
+  private Grants() {}
 
   /** READ, because SELECT would also let the account lock rows and tables. */
-  @Override
-  public Optional<String> readOnlyRoleSql() {
-    Metadata metadata = metadata();
+  static String readOnlyUser(Metadata metadata, Dialect dialect) {
     StringBuilder sql = new StringBuilder();
     sql.append("CREATE USER " + READER + " IDENTIFIED BY \"<password>\";\n");
     sql.append("GRANT CREATE SESSION TO " + READER + ";\n");
     for (Table table : metadata.tables()) {
       TableName name = table.name();
       if (metadata.schemas().contains(name.schema())) {
-        String quoted = dialect().quote(name.schema()) + "." + dialect().quote(name.name());
+        String quoted = dialect.quote(name.schema()) + "." + dialect.quote(name.name());
         sql.append("GRANT READ ON " + quoted + " TO " + READER + ";\n");
       }
     }
-    return Optional.of(sql.toString());
+    return sql.toString();
   }
 
-  @Override
-  public List<String> excessPrivileges() {
-    List<String> schemas = metadata().schemas();
-    return ask(connection -> excessPrivileges(connection, schemas));
-  }
-
-  private static List<String> excessPrivileges(Connection connection, List<String> schemas)
-      throws SQLException {
+  static List<String> excess(Connection connection, List<String> schemas) throws SQLException {
     List<String> findings = new ArrayList<>();
     List<String> system = Statements.texts(connection, SYSTEM_PRIVILEGES);
     if (!system.isEmpty()) {

@@ -11,21 +11,23 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import oracle.jdbc.OracleConnection;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 import warehousecontext.warehouse.Cells;
-import warehousecontext.warehouse.Connector;
-import warehousecontext.warehouse.Engine;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.Fetch;
+import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.MetadataBuilder;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
 
 /** Oracle's sessions: each query in a read-only transaction that is rolled back. */
-final class OracleConnector implements Connector {
+public final class OracleBackend implements JdbcBackend {
   /** Opens a connection. */
   @FunctionalInterface
   interface Opener {
@@ -39,7 +41,12 @@ final class OracleConnector implements Connector {
   private final WarehouseOptions options;
   private final String address;
 
-  OracleConnector(Opener opener, Settings settings, WarehouseOptions options) {
+  /** Checks the settings, and does not connect. */
+  public OracleBackend(Settings settings, WarehouseOptions options) {
+    this(new Endpoint(settings, options)::connect, settings, options);
+  }
+
+  OracleBackend(Opener opener, Settings settings, WarehouseOptions options) {
     this.opener = opener;
     this.settings = settings;
     this.options = options;
@@ -78,14 +85,14 @@ final class OracleConnector implements Connector {
   }
 
   @Override
-  public Engine.Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
+  public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
     // DDL commits first, and so would step out of the read-only transaction.
     if (!QUERY.matcher(query.sql()).lookingAt()) {
       throw new Refusal(
           Refusal.Code.WAREHOUSE, "This connection is read-only: it sends only queries.");
     }
     statement.execute("SET TRANSACTION READ ONLY");
-    return Connector.super.plan(query, statement);
+    return JdbcBackend.super.plan(query, statement);
   }
 
   @Override
@@ -94,14 +101,25 @@ final class OracleConnector implements Connector {
   }
 
   @Override
-  public Metadata readMetadata(Connection connection) throws SQLException {
-    return new Dictionary(connection).read(servedSchemas(connection));
+  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
+    return new Reading(new Dictionary(connection).read(servedSchemas(connection)));
   }
 
   /** The dictionary's views are slow, and the schemas behind them seldom change. */
   @Override
   public Duration metadataAge() {
     return Duration.ofMinutes(1);
+  }
+
+  @Override
+  public Optional<String> readOnlyRoleSql(Connection connection, Metadata metadata) {
+    return Optional.of(Grants.readOnlyUser(metadata, dialect()));
+  }
+
+  @Override
+  public List<String> excessPrivileges(Connection connection, Metadata metadata)
+      throws SQLException {
+    return Grants.excess(connection, metadata.schemas());
   }
 
   @Override

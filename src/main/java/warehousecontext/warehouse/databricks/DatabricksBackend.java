@@ -8,18 +8,23 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
-import warehousecontext.warehouse.Connector;
-import warehousecontext.warehouse.Engine;
+import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.Fetch;
+import warehousecontext.warehouse.JdbcBackend;
+import warehousecontext.warehouse.Reading;
+import warehousecontext.warehouse.TableReader;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
 
-/** Opens and checks sessions on one SQL warehouse. */
-final class DatabricksConnector implements Connector {
+/** One Unity catalog, as a Databricks SQL warehouse serves it. */
+public final class DatabricksBackend implements JdbcBackend {
   /** Half the ten minutes that a tag may be old when it is used. */
   static final Duration METADATA_AGE = Duration.ofMinutes(5);
 
@@ -31,7 +36,12 @@ final class DatabricksConnector implements Connector {
   private final WarehouseOptions options;
   private final Login login;
 
-  DatabricksConnector(Endpoint endpoint, Settings settings, WarehouseOptions options) {
+  /** Checks the settings, and throws a {@code BadSetting} with the cause. */
+  public DatabricksBackend(Settings settings, WarehouseOptions options) {
+    this(Endpoint.from(settings), settings, options);
+  }
+
+  DatabricksBackend(Endpoint endpoint, Settings settings, WarehouseOptions options) {
     this.endpoint = endpoint;
     this.settings = settings;
     this.options = options;
@@ -46,6 +56,17 @@ final class DatabricksConnector implements Connector {
   @Override
   public String address() {
     return "Databricks at " + endpoint.host();
+  }
+
+  @Override
+  public boolean sleeps() {
+    return true;
+  }
+
+  /** A session that has ended turns a statement away unread; see {@link #mayRunAgain}. */
+  @Override
+  public Duration trustedIdle() {
+    return Duration.ofMinutes(1);
   }
 
   @Override
@@ -73,7 +94,7 @@ final class DatabricksConnector implements Connector {
   }
 
   @Override
-  public Metadata readMetadata(Connection connection) throws SQLException {
+  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
     List<String> session = new ArrayList<>();
     Sql.forEachRow(
         connection,
@@ -84,7 +105,8 @@ final class DatabricksConnector implements Connector {
         options.schemas().isEmpty()
             ? List.of(configured.orElse(session.get(1)))
             : options.schemas();
-    return new MetadataReader(connection, session.get(0), options.declaringTags()).served(wanted);
+    return new Reading(
+        new MetadataReader(connection, session.get(0), options.declaringTags()).served(wanted));
   }
 
   @Override
@@ -93,9 +115,35 @@ final class DatabricksConnector implements Connector {
   }
 
   @Override
-  public Engine.Fetch plan(GuardedQuery query, Statement statement) {
+  public Optional<TableReader<Connection>> tableReader(Metadata bulk) {
+    return Optional.of(new SourceFollower(bulk, options.declaringTags()));
+  }
+
+  @Override
+  public Optional<Table.Change> lastChange(
+      Connection connection, Metadata metadata, TableName table) throws SQLException {
+    boolean stored =
+        metadata.tables().stream().anyMatch(t -> t.name().equals(table) && !t.isView());
+    return stored
+        ? History.lastChange(connection, Sql.name(metadata.database(), table))
+        : Optional.empty();
+  }
+
+  @Override
+  public Optional<String> readOnlyRoleSql(Connection connection, Metadata metadata) {
+    return Optional.of(Grants.readOnly(metadata));
+  }
+
+  @Override
+  public List<String> excessPrivileges(Connection connection, Metadata metadata)
+      throws SQLException {
+    return Grants.excess(connection, metadata);
+  }
+
+  @Override
+  public Fetch plan(GuardedQuery query, Statement statement) {
     Projection projection = new Projection(query.outputs().size(), options.maxCellChars());
-    return new Engine.Fetch(Sql.sendable(projection.around(query.sql())), projection::read);
+    return new Fetch(Sql.sendable(projection.around(query.sql())), projection::read);
   }
 
   @Override
@@ -106,6 +154,11 @@ final class DatabricksConnector implements Connector {
   /** The driver repeats a request that did not arrive, so only a lost session is tried again. */
   @Override
   public boolean isLost(SQLException error) {
+    return Errors.sessionIsLost(error);
+  }
+
+  @Override
+  public boolean mayRunAgain(SQLException error) {
     return Errors.sessionIsLost(error);
   }
 

@@ -5,27 +5,33 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
+import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cells;
-import warehousecontext.warehouse.Connector;
-import warehousecontext.warehouse.Engine;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.Fetch;
+import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.OrderedViews;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.BadSetting;
 import warehousecontext.warehouse.settings.Settings;
 
 /** The sessions of MySQL and MariaDB: read-only, and reading SQL as the dialect describes. */
-final class MySqlConnector implements Connector {
+public final class MySqlBackend implements JdbcBackend {
   private static final Duration METADATA_LIMIT = Duration.ofMinutes(2);
   private static final int UNKNOWN_TIME_ZONE = 1298;
   private static final int MAY_NOT_EXPLAIN = 1345;
@@ -57,7 +63,7 @@ final class MySqlConnector implements Connector {
   private final List<String> schemas;
   private final OrderedViews views = new OrderedViews();
 
-  MySqlConnector(Settings settings, WarehouseOptions options) {
+  public MySqlBackend(Settings settings, WarehouseOptions options) {
     this.settings = settings;
     this.options = options;
     this.endpoint = new Endpoint(settings);
@@ -100,7 +106,7 @@ final class MySqlConnector implements Connector {
 
   /** Pins the session anew each time, so that no statement can loosen it for the next. */
   @Override
-  public Engine.Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
+  public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
     pin(statement.getConnection(), options.timeout().plusSeconds(2));
     Statements.execute(statement.getConnection(), "START TRANSACTION READ ONLY");
     if (views.atRisk(query) && mayUseUnsafeIndex(query, statement.getConnection())) {
@@ -108,7 +114,7 @@ final class MySqlConnector implements Connector {
     }
     String sql = BitColumns.asNumbers(query, views.readBy(query), statement);
     statement.setFetchSize(ROWS_AT_A_TIME);
-    return new Engine.Fetch(sql, Cells.rows(this::cell));
+    return new Fetch(sql, Cells.rows(this::cell));
   }
 
   private static boolean mayUseUnsafeIndex(GuardedQuery query, Connection connection)
@@ -134,11 +140,44 @@ final class MySqlConnector implements Connector {
   }
 
   @Override
-  public Metadata readMetadata(Connection connection) throws SQLException {
+  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
     pin(connection, METADATA_LIMIT);
     Metadata metadata = new InformationSchema(connection, dialect()).read(schemas, address());
     views.learn(metadata);
-    return metadata;
+    return new Reading(metadata);
+  }
+
+  /** InnoDB keeps the time in memory only, so it is unknown from a restart to the next write. */
+  @Override
+  public Optional<Table.Change> lastChange(
+      Connection connection, Metadata metadata, TableName table) throws SQLException {
+    // MySQL would otherwise answer from a cache that is up to a day old.
+    Statements.execute(connection, "/*!80003 SET information_schema_stats_expiry = 0 */");
+    List<String> seconds =
+        Statements.texts(
+            connection,
+            """
+            SELECT floor(unix_timestamp(update_time)) FROM information_schema.tables
+            WHERE table_schema = ? AND table_name = ? AND update_time IS NOT NULL
+            """,
+            table.schema(),
+            table.name());
+    return seconds.stream()
+        .findFirst()
+        .map(text -> Instant.ofEpochSecond(Long.parseLong(text)))
+        .map(at -> new Table.Change(at, "last write, from information_schema"));
+  }
+
+  @Override
+  public Optional<String> readOnlyRoleSql(Connection connection, Metadata metadata)
+      throws SQLException {
+    return Optional.of(Grants.readOnlyUser(connection, metadata.schemas(), dialect()));
+  }
+
+  @Override
+  public List<String> excessPrivileges(Connection connection, Metadata metadata)
+      throws SQLException {
+    return Grants.excess(connection);
   }
 
   @Override

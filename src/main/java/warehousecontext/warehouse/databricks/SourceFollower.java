@@ -3,6 +3,7 @@ package warehousecontext.warehouse.databricks;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,18 +22,19 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.UnlistedCalls;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.TableReader;
 
 /**
- * The bulk metadata, with what has since been read table by table. Completing a view also completes
- * whatever its definition may name, in served schemas or not, so that PII can be traced into it.
+ * Completes tables one by one. Completing a view also completes whatever its definition may name,
+ * in served schemas or not, so that PII can be traced into it.
  */
-final class Details {
+final class SourceFollower implements TableReader<Connection> {
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]+|(?<=`)[^`]+(?=`)");
   private static final Pattern QUALIFIER =
       Pattern.compile("[\\p{L}\\p{N}_]++(?=\\s*\\.)|(?<=`)[^`]++(?=`\\s*\\.)");
 
   private static final Pattern BUILT_IN_SCHEMA = Pattern.compile("(system\\.)?builtin\\.\\w+");
-  private static final Logger LOG = LoggerFactory.getLogger(Details.class);
+  private static final Logger LOG = LoggerFactory.getLogger(SourceFollower.class);
 
   private final Metadata bulk;
   private final List<String> declaringTags;
@@ -41,39 +43,21 @@ final class Details {
   private final Set<String> userFunctions;
   private final Set<String> builtIns = new HashSet<>();
   private final Map<String, Set<String>> foreignTables = new HashMap<>();
-  private volatile Set<TableName> completed = Set.of();
-  private volatile Metadata metadata;
 
-  Details(Metadata bulk, List<String> declaringTags) {
+  SourceFollower(Metadata bulk, List<String> declaringTags) {
     this.bulk = bulk;
     this.declaringTags = declaringTags;
     this.schemasRead = new HashSet<>(bulk.schemas());
     this.userFunctions = new HashSet<>(bulk.userFunctions());
     bulk.tables().forEach(table -> tables.put(table.name(), table));
-    this.metadata = assembled();
-  }
-
-  @SuppressWarnings("ReferenceEquality") // The cache keeps the instance while nothing changes.
-  boolean isOf(Metadata other) {
-    return bulk == other;
-  }
-
-  Metadata metadata() {
-    return metadata;
-  }
-
-  boolean covers(Set<TableName> wanted) {
-    return completed.containsAll(wanted);
-  }
-
-  boolean withholdsAny(Set<TableName> wanted) {
-    return bulk.tables().stream().anyMatch(t -> t.withheld() != null && wanted.contains(t.name()));
   }
 
   /** An error may name a hidden or unserved source, so the warehouse's words go only to the log. */
-  synchronized Metadata complete(Connection connection, Set<TableName> wanted) throws SQLException {
+  @Override
+  public synchronized Details read(
+      Connection connection, Set<TableName> wanted, Set<TableName> done) throws SQLException {
     try {
-      return follow(connection, wanted);
+      return follow(connection, wanted, new HashSet<>(done));
     } catch (SQLException e) {
       if (!Errors.statementFailed(e)) {
         throw e;
@@ -89,9 +73,10 @@ final class Details {
   }
 
   /** Nothing counts as complete until all that it leads to is, so a failure leaves no gap. */
-  private Metadata follow(Connection connection, Set<TableName> wanted) throws SQLException {
+  private Details follow(Connection connection, Set<TableName> wanted, Set<TableName> done)
+      throws SQLException {
     Describer describer = new Describer(connection, bulk.database(), foreignTables);
-    Set<TableName> done = new HashSet<>(completed);
+    List<Table> complete = new ArrayList<>();
     Deque<TableName> pending = new ArrayDeque<>(wanted);
     for (TableName name = pending.poll(); name != null; name = pending.poll()) {
       readSchemas(connection, Set.of(name.schema()));
@@ -99,25 +84,11 @@ final class Details {
       if (done.add(name) && table != null) {
         Table described = describer.describe(withTags(table));
         addCalledFunctions(connection, described);
-        tables.put(name, described);
+        complete.add(described);
         pending.addAll(sources(connection, described));
       }
     }
-    Metadata now = assembled();
-    metadata = now.equals(metadata) ? metadata : now;
-    completed = done;
-    return metadata;
-  }
-
-  /** A table without its tags can be listed, as no data is read until it is complete. */
-  private Metadata assembled() {
-    List<Table> all =
-        tables.values().stream()
-            .map(
-                table ->
-                    table.withheld() == null ? table : table.toBuilder().withheld(null).build())
-            .toList();
-    return new Metadata(bulk.database(), bulk.schemas(), all, userFunctions);
+    return new Details(complete, List.copyOf(tables.values()), Map.of(), Set.copyOf(userFunctions));
   }
 
   private static Table withTags(Table table) {

@@ -5,8 +5,10 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -14,14 +16,22 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
+import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
-import warehousecontext.warehouse.Engine;
+import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.Fetch;
+import warehousecontext.warehouse.JdbcBackend;
+import warehousecontext.warehouse.Reading;
+import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** Holds the file open only while it is in use: even a reader's lock keeps writers out. */
-final class DuckDbEngine implements Engine {
+public final class DuckDbBackend implements JdbcBackend {
+  /** For all running queries together. Nothing spills to disk, which the lock-down closes. */
+  public static final String DEFAULT_MEMORY_LIMIT = "2GB";
+
   private static final Executor WHEN_IDLE =
       CompletableFuture.delayedExecutor(1500, TimeUnit.MILLISECONDS, Runnable::run);
 
@@ -32,25 +42,76 @@ final class DuckDbEngine implements Engine {
   private long lent;
   private long returned;
 
-  DuckDbEngine(Supplier<Path> file, WarehouseOptions options, String memoryLimit) {
+  public DuckDbBackend(Path file, WarehouseOptions options) {
+    this(file, options, DEFAULT_MEMORY_LIMIT);
+  }
+
+  /** With a memory limit in DuckDB's notation, such as {@code 8GB}. */
+  public DuckDbBackend(Path file, WarehouseOptions options, String memoryLimit) {
+    this(file::toAbsolutePath, options, memoryLimit);
+  }
+
+  /** With a file that is asked for at each call. */
+  DuckDbBackend(Supplier<Path> file, WarehouseOptions options, String memoryLimit) {
     this.file = file;
     this.options = options;
     this.memoryLimit = memoryLimit;
   }
 
   @Override
-  public <T> T lend(Work<T> work) throws SQLException {
-    Connection connection = borrow();
-    try (connection) {
-      return work.with(connection);
-    } catch (SQLException e) {
-      if (Errors.endsTheEngine(e)) {
-        release();
-      }
-      throw e;
-    } finally {
+  public Dialect dialect() {
+    return Sql.DIALECT;
+  }
+
+  @Override
+  public String address() {
+    return file.get().toString();
+  }
+
+  /** Each use has a session of its own, so that nothing one query sets is there for the next. */
+  @Override
+  public void afterUse(Connection connection) throws SQLException {
+    close(connection);
+  }
+
+  @Override
+  public void close(Connection connection) throws SQLException {
+    if (!connection.isClosed()) {
+      connection.close();
       giveBack();
     }
+  }
+
+  @Override
+  public void abort(Connection connection) {}
+
+  @Override
+  public Rows run(
+      Connection connection, GuardedQuery query, WarehouseOptions bounds, Cancellation stop)
+      throws SQLException {
+    try {
+      return JdbcBackend.super.run(connection, query, bounds, stop);
+    } catch (SQLException e) {
+      if (Errors.endsTheEngine(e)) {
+        close();
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
+    return new Reading(new MetadataReader(connection).read(options.schemas()));
+  }
+
+  @Override
+  public Optional<String> version(Connection connection) {
+    return Optional.of(FileVersion.of(file.get()).toString());
+  }
+
+  @Override
+  public Duration metadataAge() {
+    return Duration.ZERO;
   }
 
   @Override
@@ -95,7 +156,8 @@ final class DuckDbEngine implements Engine {
   }
 
   /** Lets go of the file, as soon as the queries that are running have ended. */
-  synchronized void release() {
+  @Override
+  public synchronized void close() {
     try {
       if (instance != null) {
         instance.close();
@@ -107,18 +169,19 @@ final class DuckDbEngine implements Engine {
     }
   }
 
-  private synchronized Connection borrow() {
+  @Override
+  public synchronized Connection connect() {
     FileVersion version = FileVersion.of(file.get());
     try {
       if (instance == null || !instance.version().equals(version)) {
-        release();
+        close();
         instance = LockedInstance.open(version, options.timeZone(), memoryLimit);
       }
       Connection connection = instance.connect();
       lent++;
       return connection;
     } catch (SQLException e) {
-      release();
+      close();
       throw version.unavailable(e);
     } catch (LinkageError e) {
       throw new Refusal(
@@ -136,7 +199,7 @@ final class DuckDbEngine implements Engine {
 
   private synchronized void releaseIfUnusedSince(long count) {
     if (lent == count) {
-      release();
+      close();
     }
   }
 }

@@ -9,25 +9,40 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Table;
 import warehousecontext.sql.Dialect;
+import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cells;
-import warehousecontext.warehouse.Connector;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.JdbcBackend;
+import warehousecontext.warehouse.Reading;
+import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.TableReader;
+import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.settings.Settings;
+import warehousecontext.warehouse.settings.UserFiles;
 
-/** Snowflake's sessions: how they start, how they end, and what their replies mean. */
-final class SnowflakeConnector implements Connector {
+/** One database of a Snowflake account. */
+public final class SnowflakeBackend implements JdbcBackend {
   private final Login login;
-  private final List<String> schemas;
+  private final WarehouseOptions options;
   private final UnaryOperator<String> redaction;
   private final Map<Connection, String> lockedSessions =
       Collections.synchronizedMap(new WeakHashMap<>());
 
-  SnowflakeConnector(Login login, List<String> schemas, UnaryOperator<String> redaction) {
+  /** Checks the settings, and throws a {@code BadSetting} with the cause. */
+  public SnowflakeBackend(Settings settings, WarehouseOptions options) {
+    this(Login.of(new Profile(settings, UserFiles.home()), options), options, settings::redact);
+  }
+
+  SnowflakeBackend(Login login, WarehouseOptions options, UnaryOperator<String> redaction) {
     this.login = login;
-    this.schemas = schemas;
+    this.options = options;
     this.redaction = redaction;
   }
 
@@ -39,6 +54,17 @@ final class SnowflakeConnector implements Connector {
   @Override
   public String address() {
     return "Snowflake at " + login.address();
+  }
+
+  @Override
+  public boolean sleeps() {
+    return true;
+  }
+
+  /** A session that has ended turns a statement away unread; see {@link #mayRunAgain}. */
+  @Override
+  public Duration trustedIdle() {
+    return Duration.ofMinutes(1);
   }
 
   @Override
@@ -59,19 +85,43 @@ final class SnowflakeConnector implements Connector {
   @Override
   public void afterUse(Connection connection) throws SQLException {
     if (!QuietDriver.sessionId(connection).equals(lockedSessions.get(connection))) {
-      throw new SQLException("The Snowflake session was replaced. Try again.", Errors.LOST);
+      throw new Errors.SessionReplaced();
     }
   }
 
   @Override
-  public Metadata readMetadata(Connection connection) throws SQLException {
-    return new MetadataReader(connection).read(schemas);
+  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
+    return new Reading(new MetadataReader(connection).read(options.schemas()));
   }
 
   /** Each reading is billed. */
   @Override
   public Duration metadataAge() {
     return Duration.ofMinutes(5);
+  }
+
+  @Override
+  public Optional<TableReader<Connection>> tableReader(Metadata bulk) {
+    return Optional.of(new TagReader(bulk, options.declaringTags(), redaction));
+  }
+
+  @Override
+  public Optional<Table.Change> lastChange(
+      Connection connection, Metadata metadata, TableName table) throws SQLException {
+    return LastChange.of(connection, metadata.database(), table);
+  }
+
+  @Override
+  public Optional<String> readOnlyRoleSql(Connection connection, Metadata metadata)
+      throws SQLException {
+    String warehouse = Statements.texts(connection, "SELECT CURRENT_WAREHOUSE()").get(0);
+    return Optional.of(Grants.readOnlyRoleSql(warehouse, metadata.database(), metadata.schemas()));
+  }
+
+  @Override
+  public List<String> excessPrivileges(Connection connection, Metadata metadata)
+      throws SQLException {
+    return Grants.beyondReading(connection);
   }
 
   @Override
@@ -91,6 +141,11 @@ final class SnowflakeConnector implements Connector {
   @Override
   public Failure explain(SQLException error) {
     return Errors.explain(error);
+  }
+
+  @Override
+  public boolean mayRunAgain(SQLException error) {
+    return Errors.sessionHasEnded(error);
   }
 
   @Override

@@ -18,16 +18,17 @@ import org.postgresql.util.ServerErrorMessage;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.sql.Dialect;
-import warehousecontext.warehouse.Connector;
 import warehousecontext.warehouse.DatabaseUrl;
-import warehousecontext.warehouse.Engine;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.Fetch;
+import warehousecontext.warehouse.JdbcBackend;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
 
-/** Talks to PostgreSQL through pgjdbc. */
-final class PostgresConnector implements Connector {
+/** The PostgreSQL database that {@code DATABASE_URL} names, through pgjdbc. */
+public final class PostgresBackend implements JdbcBackend {
   /** The driver holds a whole result in memory. Past this, the query runs again with cells cut. */
   private static final long BUFFER_BYTES = 32L << 20;
 
@@ -45,7 +46,7 @@ final class PostgresConnector implements Connector {
   private volatile @Nullable Types types;
   private volatile Extensions extensions = new Extensions();
 
-  PostgresConnector(Settings settings, WarehouseOptions options) {
+  public PostgresBackend(Settings settings, WarehouseOptions options) {
     this.settings = settings;
     this.options = options;
     this.address = new Address(DatabaseUrl.read(settings, "postgresql", "postgres"));
@@ -98,7 +99,7 @@ final class PostgresConnector implements Connector {
   }
 
   @Override
-  public Metadata readMetadata(Connection connection) throws SQLException {
+  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
     CatalogQueries queries = new CatalogQueries();
     Types newTypes = Types.from(queries);
     Extensions newExtensions = Extensions.from(queries);
@@ -108,11 +109,12 @@ final class PostgresConnector implements Connector {
     extensions = newExtensions;
     List<String> wanted =
         options.schemas().isEmpty() ? address.schema().stream().toList() : options.schemas();
-    return reader.build(connection.getCatalog(), wanted);
+    return new Reading(reader.build(connection.getCatalog(), wanted));
   }
 
   @Override
-  public Optional<String> metadataVersion(Connection connection) throws SQLException {
+  public Optional<String> version(Connection connection) throws SQLException {
+    afterUse(connection);
     return Optional.of(catalogVersion.ask(connection));
   }
 
@@ -122,7 +124,7 @@ final class PostgresConnector implements Connector {
   }
 
   @Override
-  public Engine.Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
+  public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
     Connection connection = statement.getConnection();
     Types known = types;
     if (known == null) {
@@ -138,11 +140,10 @@ final class PostgresConnector implements Connector {
     boolean again = whole.equals(overflowed.get());
     overflowed.remove();
     if (!again || query.outputs().isEmpty()) {
-      return new Engine.Fetch(whole, results.reader());
+      return new Fetch(whole, results.reader());
     }
     String cut = results.cutSql(query);
-    return new Engine.Fetch(
-        Transactions.around(cut, query, path, version, options), results.cutReader());
+    return new Fetch(Transactions.around(cut, query, path, version, options), results.cutReader());
   }
 
   @Override
@@ -155,6 +156,17 @@ final class PostgresConnector implements Connector {
       }
       throw e;
     }
+  }
+
+  @Override
+  public Optional<String> readOnlyRoleSql(Connection connection, Metadata metadata) {
+    return Optional.of(Roles.readOnlySql(metadata));
+  }
+
+  @Override
+  public List<String> excessPrivileges(Connection connection, Metadata metadata)
+      throws SQLException {
+    return Roles.excessPrivileges(connection);
   }
 
   @Override
@@ -180,6 +192,11 @@ final class PostgresConnector implements Connector {
   public boolean isLost(SQLException error) {
     String state = String.valueOf(error.getSQLState());
     return state.startsWith("08") || state.startsWith("57P");
+  }
+
+  @Override
+  public boolean mayRunAgain(SQLException error) {
+    return isOverflow(error);
   }
 
   /** Only a wrong password: a role that does not exist yet should work as soon as it does. */

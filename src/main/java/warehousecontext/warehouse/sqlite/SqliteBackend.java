@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
@@ -15,15 +16,16 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.sql.Dialect;
 import warehousecontext.warehouse.Cells;
-import warehousecontext.warehouse.Connector;
-import warehousecontext.warehouse.Engine;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.Fetch;
+import warehousecontext.warehouse.JdbcBackend;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Values;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** Opens the file for each use, so that a replaced file is seen and no query leaves a setting. */
-final class SqliteConnector implements Connector {
+public final class SqliteBackend implements JdbcBackend {
   private static final int LONGEST_VALUE_BYTES = 64 << 20;
 
   /** The SQLSTATE given to errors that are found before any row is read. */
@@ -33,8 +35,8 @@ final class SqliteConnector implements Connector {
   private final WarehouseOptions options;
   private final RowOrderCheck rowOrder = new RowOrderCheck();
 
-  SqliteConnector(Path file, WarehouseOptions options) {
-    this.file = file;
+  public SqliteBackend(Path file, WarehouseOptions options) {
+    this.file = file.toAbsolutePath();
     this.options = options;
   }
 
@@ -72,14 +74,14 @@ final class SqliteConnector implements Connector {
   }
 
   @Override
-  public Metadata readMetadata(Connection connection) throws SQLException {
+  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
     Metadata metadata = new MetadataReader(connection, file).read(options.schemas());
     rowOrder.learn(metadata);
-    return metadata;
+    return new Reading(metadata);
   }
 
   @Override
-  public Optional<String> metadataVersion(Connection connection) throws SQLException {
+  public Optional<String> version(Connection connection) throws SQLException {
     return Optional.of(new MetadataReader(connection, file).version());
   }
 
@@ -89,7 +91,7 @@ final class SqliteConnector implements Connector {
   }
 
   @Override
-  public Engine.Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
+  public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
     Connection connection = statement.getConnection();
     try {
       rowOrder.secure(query, connection);
@@ -98,7 +100,7 @@ final class SqliteConnector implements Connector {
     } catch (SQLException e) {
       throw new SQLException(e.getMessage(), NOT_COMPILED, e.getErrorCode(), e);
     }
-    return Connector.super.plan(query, statement);
+    return JdbcBackend.super.plan(query, statement);
   }
 
   /** A value has a storage class of its own, whatever its column is declared as. */
@@ -126,10 +128,5 @@ final class SqliteConnector implements Connector {
           new Failure("58030", message, true);
       default -> new Failure(compiling ? NOT_COMPILED : "HY000", message, compiling);
     };
-  }
-
-  @Override
-  public String redact(String message) {
-    return message;
   }
 }

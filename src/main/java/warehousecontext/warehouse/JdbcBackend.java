@@ -1,0 +1,53 @@
+package warehousecontext.warehouse;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import warehousecontext.guard.GuardedQuery;
+
+/** A backend whose connections are JDBC's, in this process. */
+public interface JdbcBackend extends Backend<Connection> {
+  /** Plans the fetch. Anything it must ask goes through {@code statement}, so it can be stopped. */
+  default Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
+    return new Fetch(query.sql(), Cells.rows(this::cell));
+  }
+
+  /** Sends the text that {@link #plan} gave, and returns the query's rows. */
+  default ResultSet execute(Statement statement, String sql) throws SQLException {
+    return statement.executeQuery(sql);
+  }
+
+  /** How to read one column of a result, counted from 1. */
+  default Cells.Reader cell(ResultSetMetaData columns, int column) throws SQLException {
+    return Cells.standard(columns, column);
+  }
+
+  @Override
+  default Rows run(
+      Connection connection, GuardedQuery query, WarehouseOptions options, Cancellation stop)
+      throws SQLException {
+    return new JdbcQuery(this, query, options, stop).run(connection);
+  }
+
+  @Override
+  default boolean isOpen(Connection connection) throws SQLException {
+    return !connection.isClosed();
+  }
+
+  @Override
+  default boolean answers(Connection connection) throws SQLException {
+    return connection.isValid(5);
+  }
+
+  @Override
+  default void close(Connection connection) throws SQLException {
+    connection.close();
+  }
+
+  @Override
+  default void abort(Connection connection) throws SQLException {
+    connection.abort(Runnable::run);
+  }
+}

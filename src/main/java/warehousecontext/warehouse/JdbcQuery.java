@@ -1,0 +1,83 @@
+package warehousecontext.warehouse;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.guard.GuardedQuery;
+
+/** One query on a JDBC connection, which another thread can cancel. */
+final class JdbcQuery {
+  /** The connection was lost before the query was sent, so it can go to another. */
+  static final class NotSent extends SQLException {
+    private static final long serialVersionUID = 1L;
+
+    private final SQLException lost;
+
+    NotSent(SQLException lost) {
+      super(lost.getMessage(), lost.getSQLState(), lost.getErrorCode(), lost);
+      this.lost = lost;
+    }
+
+    SQLException lost() {
+      return lost;
+    }
+  }
+
+  private final JdbcBackend backend;
+  private final GuardedQuery query;
+  private final WarehouseOptions options;
+  private final Cancellation stop;
+  private volatile @Nullable Statement running;
+
+  JdbcQuery(JdbcBackend backend, GuardedQuery query, WarehouseOptions options, Cancellation stop) {
+    this.backend = backend;
+    this.query = query;
+    this.options = options;
+    this.stop = stop;
+  }
+
+  Rows run(Connection connection) throws SQLException {
+    stop.listen(this::cancel);
+    try (Statement statement = connection.createStatement()) {
+      running = statement;
+      // Otherwise a driver may rewrite {...} in the text after the guard has checked it.
+      statement.setEscapeProcessing(false);
+      // The warehouse's own limit stops the query even if this process dies first.
+      statement.setQueryTimeout(
+          (int) Math.min(Integer.MAX_VALUE, options.timeout().toSeconds() + 2));
+      Fetch fetch = plan(statement);
+      if (stop.isCancelled()) {
+        throw Cancellation.refusal();
+      }
+      try (ResultSet result = backend.execute(statement, fetch.sql())) {
+        return new Bounds(options).collect(result, fetch.reader(), query.maxRows());
+      }
+    } finally {
+      // Waits for a cancel that is on its way, which could stop the connection's next query.
+      synchronized (this) {
+        running = null;
+      }
+    }
+  }
+
+  private Fetch plan(Statement statement) throws SQLException {
+    try {
+      return backend.plan(query, statement);
+    } catch (SQLException e) {
+      throw backend.isLost(e) ? new NotSent(e) : e;
+    }
+  }
+
+  private synchronized void cancel() {
+    Statement statement = running;
+    try {
+      if (statement != null) {
+        statement.cancel();
+      }
+    } catch (SQLException e) {
+      // The statement has closed, or cannot be reached and its connection will be aborted.
+    }
+  }
+}

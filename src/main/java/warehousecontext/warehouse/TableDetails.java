@@ -1,0 +1,95 @@
+package warehousecontext.warehouse;
+
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Table;
+import warehousecontext.sql.TableName;
+
+/** A bulk reading, with what has since been read table by table. */
+final class TableDetails<C> {
+  private final Reading bulk;
+  private final @Nullable TableReader<C> reader;
+  private final long since;
+  private volatile Set<TableName> done = Set.of();
+  private volatile Definitions definitions;
+
+  TableDetails(Reading bulk, @Nullable TableReader<C> reader, long since) {
+    this.bulk = bulk;
+    this.reader = reader;
+    this.since = since;
+    this.definitions =
+        new Definitions(reader == null ? bulk : with(bulk, new TableReader.Details(List.of())));
+  }
+
+  Reading bulk() {
+    return bulk;
+  }
+
+  Definitions definitions() {
+    return definitions;
+  }
+
+  /** Whether the bulk reading lacks anything. */
+  boolean comeLater() {
+    return reader != null;
+  }
+
+  /** Details age on their own: a tag can be set while the bulk reading stays the same. */
+  boolean areOlderThan(long nanoTime) {
+    return reader != null && since - nanoTime <= 0;
+  }
+
+  /** Whether the bulk reading says that one of these cannot be completed. */
+  boolean lackGrantFor(Set<TableName> tables) {
+    return reader != null
+        && bulk.metadata().tables().stream()
+            .anyMatch(table -> table.withheld() != null && tables.contains(table.name()));
+  }
+
+  /** Reads outside the lock, so that a slow table holds up no call about another. */
+  Definitions completeFor(Set<TableName> tables, Loans<C> loans) throws SQLException {
+    TableReader<C> source = reader;
+    if (source != null && !done.containsAll(tables)) {
+      add(tables, loans.ask(connection -> source.read(connection, tables, done)));
+    }
+    return definitions;
+  }
+
+  private synchronized void add(Set<TableName> wanted, TableReader.Details found) {
+    Reading next = with(definitions.reading(), found);
+    if (!next.equals(definitions.reading())) {
+      definitions = new Definitions(next);
+    }
+    Set<TableName> complete = new HashSet<>(done);
+    complete.addAll(wanted);
+    found.complete().forEach(table -> complete.add(table.name()));
+    done = complete;
+  }
+
+  /** A table without its tags can be listed, as no data is read until it is complete. */
+  private static Reading with(Reading known, TableReader.Details found) {
+    Metadata metadata = known.metadata();
+    Map<TableName, Table> tables = new LinkedHashMap<>();
+    metadata.tables().forEach(table -> tables.put(table.name(), table));
+    found.others().forEach(table -> tables.putIfAbsent(table.name(), table));
+    found.complete().forEach(table -> tables.put(table.name(), table));
+    tables.replaceAll(
+        (name, table) ->
+            table.withheld() == null ? table : table.toBuilder().withheld(null).build());
+    Set<String> functions = new HashSet<>(metadata.userFunctions());
+    functions.addAll(found.userFunctions());
+    Map<TableName, String> versions = new HashMap<>(found.versions());
+    versions.putAll(known.versions());
+    return new Reading(
+        new Metadata(
+            metadata.database(), metadata.schemas(), List.copyOf(tables.values()), functions),
+        versions);
+  }
+}
