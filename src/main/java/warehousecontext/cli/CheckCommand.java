@@ -22,7 +22,9 @@ final class CheckCommand implements Callable<Integer> {
     Checkup.Report report;
     try (Wiring wiring = new Wiring(program.options);
         ProgressLine progress = ProgressLine.onTerminal(program.stdio.err())) {
-      report = Checkup.run(wiring.warehouse(), wiring.knowledge(), progress, Main.onCtrlC());
+      report =
+          Checkup.run(
+              wiring.warehouse(), wiring.knowledge(), wiring.clock(), progress, Main.onCtrlC());
     }
     PrintStream out = new PrintStream(program.stdio.out(), true, UTF_8);
     report.problems().forEach(problem -> out.println("problem: " + problem));

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -35,7 +36,20 @@ final class InitCommand implements Callable<Integer> {
     if (output != null) {
       refuseUnlessNew(output);
     }
-    PrintStream err = program.stdio.err();
+    // So that stderr is a file that runs, the log and all other messages become comments.
+    PrintStream log = System.err;
+    PrintStream comments = new PrintStream(new SqlComments(program.stdio.err()), true, UTF_8);
+    System.setErr(comments);
+    try {
+      writeCatalog(comments).ifPresent(program.stdio.err()::println);
+    } finally {
+      System.setErr(log);
+    }
+    return ExitCode.OK;
+  }
+
+  /** Writes the catalog, and returns the SQL for a role. */
+  private Optional<String> writeCatalog(PrintStream err) throws IOException {
     try (Wiring wiring = new Wiring(program.options)) {
       byte[] catalog;
       try (ProgressLine progress = ProgressLine.onTerminal(err)) {
@@ -49,14 +63,13 @@ final class InitCommand implements Callable<Integer> {
         write(output, catalog);
         err.println("Wrote " + output + ". Review it, then run check with --catalog " + output);
       }
+      Optional<String> role = wiring.warehouse().readOnlyRoleSql();
       err.println(
-          wiring
-              .warehouse()
-              .readOnlyRoleSql()
-              .map(sql -> "-- An administrator can make a read-only role with:\n" + sql)
-              .orElse("The file is opened read-only, so it needs no role."));
+          role.isPresent()
+              ? "An administrator can make a read-only role with:"
+              : "The file is opened read-only, so it needs no role.");
+      return role;
     }
-    return ExitCode.OK;
   }
 
   /** Before the work, which on a large warehouse takes minutes. */

@@ -65,6 +65,11 @@ final class Wiring implements AutoCloseable {
     return warehouse;
   }
 
+  /** The time in the zone of the options. */
+  Clock clock() {
+    return Clock.system(options.forWarehouse().timeZone());
+  }
+
   Knowledge knowledge() {
     return knowledge;
   }
@@ -79,7 +84,7 @@ final class Wiring implements AutoCloseable {
       background.execute(this::warmUp);
     }
     background.execute(() -> Rehearsal.run(warehouse.dialect()));
-    watched.forEach(layer -> layer.pollOn(background));
+    watched.forEach(layer -> layer.pollOn(background, context::layerChanged));
   }
 
   private void warmUp() {

@@ -3,6 +3,7 @@ package warehousecontext.context;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -15,17 +16,12 @@ import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Warehouse;
+import warehousecontext.warehouse.WarehouseOptions;
 
 /** Dates a table by the maximum of its freshness column, or else by the warehouse's own record. */
 final class FreshnessChecks {
   /** The longest that an answer is held back for its warnings, however many tables it reads. */
   private static final Duration WARNING_PATIENCE = Duration.ofMillis(1_500);
-
-  /** Where the verdict is the answer, only the warehouse's timeout ends the wait. */
-  private static final Duration ANSWER_PATIENCE = Duration.ofDays(1);
-
-  /** Fewer than the queries that a warehouse runs at once, so that agents keep their turn. */
-  private static final int CHECKS_AT_ONCE = 2;
 
   /** Zones and clocks can explain this much. Beyond it the column holds plans, not load times. */
   private static final Duration MOST_AHEAD = Duration.ofDays(1);
@@ -35,21 +31,28 @@ final class FreshnessChecks {
 
   private final Warehouse warehouse;
   private final Clock clock;
-  private final ThreadPoolExecutor background =
-      new ThreadPoolExecutor(
-          CHECKS_AT_ONCE,
-          CHECKS_AT_ONCE,
-          10,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(),
-          FreshnessChecks::daemon);
+  private final ThreadPoolExecutor background;
+
+  /** How long to wait for a check where its verdict is part of the answer. */
+  private final Duration answerPatience;
 
   /** When the data last changed, if that is known, and the evidence or the obstacle. */
   private record Reading(@Nullable Instant at, String basis) {}
 
-  FreshnessChecks(Warehouse warehouse, Clock clock) {
+  FreshnessChecks(Warehouse warehouse, WarehouseOptions options, Clock clock) {
     this.warehouse = warehouse;
     this.clock = clock;
+    this.answerPatience = options.timeout().plus(WARNING_PATIENCE);
+    // Half of the queries that a warehouse runs at once, so that agents keep their turn.
+    int atOnce = Math.max(1, options.concurrency() / 2);
+    this.background =
+        new ThreadPoolExecutor(
+            atOnce,
+            atOnce,
+            10,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            FreshnessChecks::daemon);
     background.allowCoreThreadTimeOut(true);
   }
 
@@ -57,17 +60,27 @@ final class FreshnessChecks {
   Freshness check(Snapshot snapshot, Table table, Cancellation cancellation) {
     Freshness verdict = verdict(snapshot, table, cancellation);
     snapshot.freshnessMemo(table).remember(verdict, clock.instant());
-    List<String> stale =
+    List<String> stale = staleUpstream(snapshot, table, cancellation);
+    return verdict.withStaleUpstream(ReplySpace.after(verdict).prefix(stale));
+  }
+
+  /** Ends at a check that gets no answer: a warehouse that hangs would cost a timeout for each. */
+  private List<String> staleUpstream(Snapshot snapshot, Table table, Cancellation cancellation) {
+    List<Table> ancestors =
         snapshot.lineage().upstream(table.name(), Integer.MAX_VALUE).stream()
             .flatMap(step -> snapshot.catalog().table(step.table()).stream())
             .filter(ancestor -> ancestor.expectedFreshnessHours() != null)
             .limit(MOST_UPSTREAM_CHECKS)
-            .takeWhile(ancestor -> !cancellation.isCancelled())
-            .map(ancestor -> renewed(snapshot, ancestor))
-            .flatMap(memo -> memo.ifStale(ANSWER_PATIENCE, cancellation).stream())
-            .map(Freshness::table)
             .toList();
-    return verdict.withStaleUpstream(ReplySpace.after(verdict).prefix(stale));
+    List<String> stale = new ArrayList<>();
+    for (int i = 0; i < ancestors.size() && !cancellation.isCancelled(); i++) {
+      FreshnessMemo memo = renewed(snapshot, ancestors.get(i));
+      memo.ifStale(answerPatience, cancellation).ifPresent(late -> stale.add(late.table()));
+      if (memo.wentUnanswered()) {
+        break;
+      }
+    }
+    return stale;
   }
 
   /**

@@ -20,10 +20,12 @@ final class FreshnessMemo {
   private @Nullable Freshness verdict;
   private Instant expires = Instant.MIN;
   private boolean checking;
+  private boolean failed;
   private long checkingSinceNanos;
 
   /** Starts {@code check}, unless the verdict is recent or one is under way. */
   synchronized void renew(Executor background, Supplier<Instant> now, Supplier<Freshness> check) {
+    failed = false;
     if (!checking && now.get().isAfter(expires)) {
       background.execute(() -> run(now, check));
       checking = true;
@@ -56,14 +58,21 @@ final class FreshnessMemo {
     return Optional.ofNullable(verdict).filter(Freshness::stale);
   }
 
+  /** Whether the last renewal has failed, or is still waiting for the warehouse. */
+  synchronized boolean wentUnanswered() {
+    return checking || failed;
+  }
+
   /** Whether a load of the table would leave it true: it is not stale, nor about to be. */
   synchronized boolean outlastsALoad() {
     return !checking && (verdict == null || !verdict.stale());
   }
 
   private void run(Supplier<Instant> now, Supplier<Freshness> check) {
+    boolean answered = false;
     try {
       settle(check.get(), now.get());
+      answered = true;
     } catch (Refusal refusal) {
       // A slow check would be slow again at the next query; the other failures pass.
       if (refusal.code() == Refusal.Code.TIMEOUT) {
@@ -72,6 +81,7 @@ final class FreshnessMemo {
     } finally {
       synchronized (this) {
         checking = false;
+        failed = !answered;
         notifyAll();
       }
     }

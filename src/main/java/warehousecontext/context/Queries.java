@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import warehousecontext.catalog.CatalogTool;
 import warehousecontext.catalog.Status;
 import warehousecontext.catalog.Table;
@@ -40,19 +41,55 @@ final class Queries {
   }
 
   QueryResult run(String sql, Map<String, ?> parameters, int maxRows, Cancellation cancellation) {
-    try {
-      Snapshots.Complete<GuardedQuery> guarded = snapshots.query(sql, parameters, maxRows);
-      GuardedQuery query = guarded.value();
-      // Before it runs: the warehouse may bill for an answer that could never be shown.
-      if (!fits(result(query, new Rows(List.of(), false, -1), List.of()))) {
-        throw tooLarge("The names of these " + query.outputs().size() + " columns pass");
+    return run(() -> snapshots.query(sql, parameters, maxRows), List.of(), cancellation);
+  }
+
+  /** The first rows of a table. Of one too wide for a reply, the first columns. */
+  QueryResult sample(String name, int maxRows, Cancellation cancellation) {
+    Snapshots.Complete<Table> found = snapshots.table(name, List.of());
+    int width = found.value().visibleColumns().size();
+    for (int shown = width; ; shown /= 2) {
+      String sql = found.snapshot().sample(found.value(), shown);
+      List<Warning> cut = shown == width ? List.of() : List.of(columnsCut(shown, width));
+      try {
+        return run(() -> snapshots.query(sql, Map.of(), maxRows), cut, cancellation);
+      } catch (Refusal refusal) {
+        if (refusal.code() != Refusal.Code.TOO_LARGE || shown <= 1) {
+          throw refusal;
+        }
       }
-      Rows rows = warehouse.run(query, cancellation);
-      return fitted(query, rows, warnings(guarded.snapshot(), query, cancellation));
+    }
+  }
+
+  private static Warning columnsCut(int shown, int width) {
+    return new Warning(
+        "columns_cut",
+        "Only the first " + shown + " of " + width + " columns fit. Select others with run_query.");
+  }
+
+  private QueryResult run(
+      Supplier<Snapshots.Complete<GuardedQuery>> guard,
+      List<Warning> known,
+      Cancellation cancellation) {
+    try {
+      return Snapshots.untilUnchanged(() -> answer(guard.get(), known, cancellation));
     } catch (Refusal refusal) {
       String reason = Text.fit(refusal.getMessage(), maxBytes - REFUSAL_FRAME_BYTES);
       throw new Refusal(refusal.code(), reason);
     }
+  }
+
+  private QueryResult answer(
+      Snapshots.Complete<GuardedQuery> guarded, List<Warning> known, Cancellation cancellation) {
+    GuardedQuery query = guarded.value();
+    // Before it runs: the warehouse may bill for an answer that could never be shown.
+    if (!fits(result(query, new Rows(List.of(), false, -1), List.of()))) {
+      throw tooLarge("The names of these " + query.outputs().size() + " columns pass");
+    }
+    Rows rows = warehouse.run(query, cancellation);
+    List<Warning> warnings = new ArrayList<>(known);
+    warnings.addAll(warnings(guarded.snapshot(), query, cancellation));
+    return fitted(query, rows, warnings);
   }
 
   /** The agent did not write this SQL, so a name that it lacks may be a hidden one. */

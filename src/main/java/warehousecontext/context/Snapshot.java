@@ -136,23 +136,28 @@ public final class Snapshot {
     return merged.dialect().quote(stored);
   }
 
-  /** A metric view has no rows of its own, so its sample is its measures by its dimensions. */
-  String sample(Table table) {
+  /**
+   * The SQL for a table's first {@code width} columns. A metric view has no rows of its own, so its
+   * sample is its measures by its dimensions.
+   */
+  String sample(Table table, int width) {
+    boolean metrics = table.kind() == Table.Kind.METRIC_VIEW;
     List<String> items =
-        table.kind() != Table.Kind.METRIC_VIEW
-            ? List.of()
-            : table.visibleColumns().stream()
-                .filter(column -> !table.conceals(column))
-                .map(Column::name)
-                .map(
-                    name ->
-                        table.isMeasure(name)
-                            ? "MEASURE(%1$s) AS %1$s".formatted(quoted(name))
-                            : quoted(name))
-                .toList();
-    return items.isEmpty()
-        ? "SELECT * FROM " + quoted(table)
-        : "SELECT " + String.join(", ", items) + " FROM " + quoted(table) + " GROUP BY ALL";
+        table.visibleColumns().stream()
+            .filter(column -> !metrics || !table.conceals(column))
+            .limit(width)
+            .map(Column::name)
+            .map(
+                name ->
+                    metrics && table.isMeasure(name)
+                        ? "MEASURE(%1$s) AS %1$s".formatted(quoted(name))
+                        : quoted(name))
+            .toList();
+    if (items.isEmpty() || (!metrics && width == table.visibleColumns().size())) {
+      return "SELECT * FROM " + quoted(table);
+    }
+    String select = "SELECT " + String.join(", ", items) + " FROM " + quoted(table);
+    return metrics ? select + " GROUP BY ALL" : select;
   }
 
   private BadArgument unknownTable(String written) {

@@ -23,10 +23,12 @@ public final class Snapshots {
   static final Set<Refusal.Code> MISSING_NAME =
       Set.of(Refusal.Code.UNKNOWN_TABLE, Refusal.Code.UNKNOWN_COLUMN);
 
+  private static final int MOST_GUARDINGS = 3;
+
   private final Warehouse warehouse;
   private final List<Supplier<Layer>> layers;
   private final boolean detectPii;
-  private final Consumer<String> onUnmatched;
+  private final Consumer<String> onWarning;
   private volatile @Nullable Merge last;
 
   private record Merge(Metadata metadata, List<Layer> layers, Snapshot snapshot) {
@@ -39,11 +41,28 @@ public final class Snapshots {
   /** What a call's names resolved to, and the snapshot on which its data may be read. */
   public record Complete<T>(Snapshot snapshot, T value) {}
 
-  public Snapshots(Warehouse warehouse, Knowledge knowledge, Consumer<String> onUnmatched) {
+  public Snapshots(Warehouse warehouse, Knowledge knowledge, Consumer<String> onWarning) {
     this.warehouse = warehouse;
     this.layers = knowledge.layers();
     this.detectPii = knowledge.detectPii();
-    this.onUnmatched = onUnmatched;
+    this.onWarning = onWarning;
+  }
+
+  /**
+   * Does work that guards queries and runs them, and starts it again if a table was redefined in
+   * between. The work must take its snapshot anew each time.
+   */
+  @SuppressWarnings("ReferenceEquality") // There is one such refusal.
+  public static <T> T untilUnchanged(Supplier<T> work) {
+    for (int guardings = 1; ; guardings++) {
+      try {
+        return work.get();
+      } catch (Refusal refusal) {
+        if (refusal != Warehouse.REDEFINED || guardings == MOST_GUARDINGS) {
+          throw refusal;
+        }
+      }
+    }
   }
 
   /** Good for names and descriptions. It may lack tags, so no data is read on it. */
@@ -103,6 +122,14 @@ public final class Snapshots {
     }
   }
 
+  /** Merges a changed layer now, over the metadata as it was last read. */
+  synchronized void layerChanged() {
+    Merge now = last;
+    if (now != null) {
+      merged(now, now.metadata(), false);
+    }
+  }
+
   /** Never waits for the warehouse, or for a merge. */
   public List<CatalogTool> tools() {
     return layers.stream().flatMap(layer -> layer.get().tools().stream()).toList();
@@ -134,13 +161,16 @@ public final class Snapshots {
     Catalog catalog = Catalog.merge(metadata, warehouse.dialect(), now, detectPii);
     Snapshot before = previous == null ? null : previous.snapshot();
     if (before == null || !before.catalog().unmatched().equals(catalog.unmatched())) {
-      catalog.unmatched().forEach(onUnmatched);
+      catalog.unmatched().forEach(onWarning);
     }
     boolean completes = completing && previous != null && previous.layers().equals(now);
     Snapshot snapshot =
         before == null
             ? new Snapshot(catalog)
             : new Snapshot(before.tracer().next(catalog), completes ? before : null);
+    if (previous != null && !previous.layers().equals(now)) {
+      Unmasked.between(previous.snapshot(), snapshot).ifPresent(onWarning);
+    }
     last = new Merge(metadata, now, snapshot);
     return snapshot;
   }

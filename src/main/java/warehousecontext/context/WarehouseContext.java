@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -24,6 +25,7 @@ import warehousecontext.warehouse.WarehouseOptions;
 public final class WarehouseContext {
   private final Warehouse warehouse;
   private final int maxRows;
+  private final int concurrency;
   private final Clock clock;
   private final Notes notes;
   private final Snapshots snapshots;
@@ -31,6 +33,7 @@ public final class WarehouseContext {
   private final Descriptions descriptions;
   private final Queries queries;
   private final AtomicBoolean roleChecked = new AtomicBoolean();
+  private final AtomicBoolean zoneChecked = new AtomicBoolean();
 
   /**
    * Connects to nothing until it is first asked.
@@ -46,16 +49,22 @@ public final class WarehouseContext {
       Clock clock) {
     this.warehouse = warehouse;
     this.maxRows = maxRows;
+    this.concurrency = options.concurrency();
     this.clock = clock.withZone(options.timeZone());
     this.notes = knowledge.notes();
     this.snapshots = new Snapshots(warehouse, knowledge, WarehouseContext::warn);
-    this.freshness = new FreshnessChecks(warehouse, this.clock);
+    this.freshness = new FreshnessChecks(warehouse, options, this.clock);
     this.descriptions = new Descriptions(new Profiles(warehouse), notes);
     this.queries = new Queries(warehouse, snapshots, freshness, options);
   }
 
   public int maxRows() {
     return maxRows;
+  }
+
+  /** How many queries run at once. */
+  public int concurrency() {
+    return concurrency;
   }
 
   public String dialectName() {
@@ -69,6 +78,12 @@ public final class WarehouseContext {
   /** Does ahead of time the connecting and merging that a first call waits for. */
   public void warmUp() {
     snapshots.current().warmUp();
+    checkTimeZone();
+  }
+
+  /** Takes in a reloaded catalog or manifest now, so that its warnings need not wait for a call. */
+  public void layerChanged() {
+    snapshots.layerChanged();
   }
 
   /** The catalog's saved queries as they are now. It never waits for the warehouse. */
@@ -86,9 +101,11 @@ public final class WarehouseContext {
       int offset,
       List<String> profile,
       Cancellation cancellation) {
-    Complete<Table> found = snapshots.table(table, profile);
     Descriptions.Request request = new Descriptions.Request(search, offset, profile);
-    return answered(descriptions.page(found.snapshot(), found.value(), request, cancellation));
+    return about(
+        table,
+        profile,
+        (snapshot, found) -> descriptions.page(snapshot, found, request, cancellation));
   }
 
   public TableLineage tableLineage(String table, int depth, @Nullable String column) {
@@ -97,13 +114,12 @@ public final class WarehouseContext {
   }
 
   public Freshness tableFreshness(String table, Cancellation cancellation) {
-    Complete<Table> found = snapshots.table(table, List.of());
-    return answered(freshness.check(found.snapshot(), found.value(), cancellation));
+    return about(
+        table, List.of(), (snapshot, found) -> freshness.check(snapshot, found, cancellation));
   }
 
   public QueryResult sampleRows(String table, int count, Cancellation cancellation) {
-    Complete<Table> found = snapshots.table(table, List.of());
-    return runQuery(found.snapshot().sample(found.value()), count, cancellation);
+    return answered(queries.sample(table, Math.min(count, maxRows), cancellation));
   }
 
   public QueryResult runQuery(String sql, int rows, Cancellation cancellation) {
@@ -122,7 +138,17 @@ public final class WarehouseContext {
     return answered(new NoteAdded(true, found.snapshot().display(found.value())));
   }
 
-  /** The first answer shows that the warehouse is awake, so asking about the role wakes nothing. */
+  /** An answer about one table that may take queries. */
+  private <T> T about(String table, List<String> columns, BiFunction<Snapshot, Table, T> answer) {
+    return answered(
+        Snapshots.untilUnchanged(
+            () -> {
+              Complete<Table> found = snapshots.table(table, columns);
+              return answer.apply(found.snapshot(), found.value());
+            }));
+  }
+
+  /** The first answer shows that the warehouse is awake, so asking about it wakes nothing. */
   private <T> T answered(T answer) {
     if (!roleChecked.getAndSet(true)) {
       try {
@@ -132,11 +158,18 @@ public final class WarehouseContext {
               "The role can do more than read; init prints one that cannot. "
                   + String.join(" ", excess));
         }
+        checkTimeZone();
       } catch (Refusal refusal) {
         warn("Cannot tell whether the role can write. " + refusal.getMessage());
       }
     }
     return answer;
+  }
+
+  private void checkTimeZone() {
+    if (!zoneChecked.getAndSet(true)) {
+      TimeZones.difference(warehouse, clock).ifPresent(WarehouseContext::warn);
+    }
   }
 
   private static void warn(String message) {

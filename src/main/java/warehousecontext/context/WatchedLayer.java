@@ -23,6 +23,7 @@ public final class WatchedLayer implements Supplier<Layer> {
   private final List<Path> files;
   private final Supplier<? extends Layer> reader;
   private volatile Layer layer;
+  private Runnable onReload = () -> {};
   private List<FileStamp> seen;
   private int quietPolls = QUIET_POLLS;
 
@@ -45,7 +46,8 @@ public final class WatchedLayer implements Supplier<Layer> {
 
   /** Polls until the timer is shut down. */
   @SuppressWarnings("FutureReturnValueIgnored") // A poll handles its own failures.
-  public WatchedLayer pollOn(ScheduledExecutorService timer) {
+  public WatchedLayer pollOn(ScheduledExecutorService timer, Runnable afterReload) {
+    onReload = afterReload;
     timer.scheduleWithFixedDelay(
         this::poll, POLL.toMillis(), POLL.toMillis(), TimeUnit.MILLISECONDS);
     return this;
@@ -67,6 +69,7 @@ public final class WatchedLayer implements Supplier<Layer> {
       if (stamps(files).equals(seen)) {
         layer = next;
         LoggerFactory.getLogger(WatchedLayer.class).info("Reloaded {}", files.get(0));
+        onReload.run();
       }
     } catch (RuntimeException | OutOfMemoryError e) {
       String cause = e instanceof CatalogException ? e.getMessage() : files.get(0) + ": " + e;

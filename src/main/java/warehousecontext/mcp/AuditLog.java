@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -91,14 +92,26 @@ public final class AuditLog {
         line.put("truncated", query.truncated());
         line.put("sql", query.wholeSql());
       }
-      append(file, (Json.write(line) + "\n").getBytes(UTF_8));
+      append(file, Json.write(line) + "\n");
     }
   }
 
   /** One write in append mode, which keeps the lines of two servers apart. */
-  private synchronized void append(Path path, byte[] line) throws IOException {
+  private synchronized void append(Path path, String line) throws IOException {
     try (OutputStream out = open(path)) {
-      out.write(line);
+      out.write((endsMidLine(path) ? "\n" + line : line).getBytes(UTF_8));
+    }
+  }
+
+  /** A full disk or a crash can tear a line, in this process or in another. */
+  private static boolean endsMidLine(Path path) throws IOException {
+    if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
+      return false;
+    }
+    try (RandomAccessFile log = new RandomAccessFile(path.toFile(), "r")) {
+      log.seek(Math.max(0, log.length() - 1));
+      int last = log.read();
+      return last >= 0 && last != '\n';
     }
   }
 

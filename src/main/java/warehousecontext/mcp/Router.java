@@ -21,6 +21,9 @@ public final class Router implements McpRequestManager, AutoCloseable {
   /** Where a transport's context holds the client's address, for the audit log. */
   public static final String CLIENT_ADDRESS = "warehousecontext.client";
 
+  /** In a transport's context if the client can take nothing but the reply itself. */
+  public static final String NO_STREAM = "warehousecontext.noStream";
+
   /** The error code of a call that found the queue full, and did not run. */
   public static final int SERVER_BUSY = -32000;
 
@@ -36,7 +39,7 @@ public final class Router implements McpRequestManager, AutoCloseable {
   public Router(Service service, McpJsonMapper json, int mostWaiting) {
     this.service = service;
     this.json = json;
-    this.workers = new Workers(mostWaiting);
+    this.workers = new Workers(service.concurrency(), mostWaiting);
   }
 
   public static boolean isModern(String method, Map<?, ?> params) {
@@ -47,9 +50,11 @@ public final class Router implements McpRequestManager, AutoCloseable {
   @Override
   public Mono<McpTransportResponse> handle(McpTransportContext context, JSONRPCRequest request) {
     Map<?, ?> params = request.params() instanceof Map<?, ?> map ? map : Map.of();
-    return isModern(request.method(), params)
-        ? modern().handle(context, request)
-        : classic(context, request, params);
+    Mono<McpTransportResponse> answer =
+        isModern(request.method(), params)
+            ? modern().handle(context, request)
+            : classic(context, request, params);
+    return context.get(NO_STREAM) == null ? Heartbeat.whileWaitingFor(answer, params) : answer;
   }
 
   @Override

@@ -37,15 +37,22 @@ public final class Service {
           "resources/read");
 
   private final String version;
+  private final int concurrency;
   private final Supplier<List<Tool>> tools;
   private final ToolCalls calls;
   private final Resources resources;
 
   public Service(String version, WarehouseContext context, AuditLog audit) {
     this.version = version;
+    this.concurrency = context.concurrency();
     this.tools = new Toolbox(context)::tools;
     this.calls = new ToolCalls(tools, audit);
     this.resources = new Resources(context);
+  }
+
+  /** How many queries run at once. */
+  public int concurrency() {
+    return concurrency;
   }
 
   String version() {

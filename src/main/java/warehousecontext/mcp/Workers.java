@@ -14,7 +14,8 @@ import warehousecontext.warehouse.Cancellation;
 
 /** The bounded pool for calls that may wait on the warehouse. */
 final class Workers implements AutoCloseable {
-  private static final int THREADS = 16;
+  /** Beyond the queries that run at once, so that other calls need not wait for those. */
+  private static final int SPARE_THREADS = 12;
 
   /** The guard recurses as deep as a query nests. */
   private static final long STACK_BYTES = 8L << 20;
@@ -22,11 +23,11 @@ final class Workers implements AutoCloseable {
   private final ThreadPoolExecutor pool;
   private final Set<Cancellation> unfinished = ConcurrentHashMap.newKeySet();
 
-  Workers(int mostWaiting) {
+  Workers(int queriesAtOnce, int mostWaiting) {
     pool =
         new ThreadPoolExecutor(
-            THREADS,
-            THREADS,
+            queriesAtOnce + SPARE_THREADS,
+            queriesAtOnce + SPARE_THREADS,
             1,
             TimeUnit.MINUTES,
             new LinkedBlockingQueue<>(mostWaiting),

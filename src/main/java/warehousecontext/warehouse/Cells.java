@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.guard.Refusal;
 
 /** Reads JDBC columns as {@link Values}, in ways that do not depend on the machine's zone. */
 public final class Cells {
@@ -29,6 +30,12 @@ public final class Cells {
     Reader of(ResultSetMetaData columns, int column) throws SQLException;
   }
 
+  /** Stands for a value that the driver can give in no form. */
+  private static final String UNREADABLE = "[unreadable type: cast it to text]";
+
+  private static final List<Reader> FALLBACKS =
+      List.of(ResultSet::getString, (row, at) -> Values.scalar(row.getBytes(at)));
+
   private Cells() {}
 
   /** Reads the rows of one result, choosing each column's reader at the first. */
@@ -38,15 +45,47 @@ public final class Cells {
       if (readers.isEmpty()) {
         ResultSetMetaData columns = row.getMetaData();
         for (int column = 1; column <= columns.getColumnCount(); column++) {
-          readers.add(choice.of(columns, column));
+          readers.add(chosen(choice, columns, column));
         }
       }
       List<@Nullable Object> cells = new ArrayList<>(readers.size());
       for (Reader reader : readers) {
-        cells.add(reader.read(row, cells.size() + 1));
+        cells.add(read(reader, row, cells.size() + 1));
       }
       return Optional.of(cells);
     };
+  }
+
+  private static Reader chosen(Choice choice, ResultSetMetaData columns, int column)
+      throws SQLException {
+    try {
+      return choice.of(columns, column);
+    } catch (SQLException | RuntimeException e) {
+      rethrowUnlessAboutType(e);
+      return ResultSet::getString;
+    }
+  }
+
+  /** A database gains types before its driver does, and one such cell must not cost the row. */
+  private static @Nullable Object read(Reader own, ResultSet row, int column) throws SQLException {
+    for (int tries = 0; tries <= FALLBACKS.size(); tries++) {
+      try {
+        return (tries == 0 ? own : FALLBACKS.get(tries - 1)).read(row, column);
+      } catch (SQLException | RuntimeException e) {
+        rethrowUnlessAboutType(e);
+      }
+    }
+    return UNREADABLE;
+  }
+
+  private static void rethrowUnlessAboutType(Exception failure) throws SQLException {
+    if (failure instanceof Refusal refusal) {
+      throw refusal;
+    }
+    if (failure instanceof SQLException error
+        && String.valueOf(error.getSQLState()).startsWith("08")) {
+      throw error;
+    }
   }
 
   /** The reader for a driver that follows JDBC 4.2. A type it does not name is read as text. */

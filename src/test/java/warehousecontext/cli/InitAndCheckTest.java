@@ -221,4 +221,27 @@ class InitAndCheckTest {
             "unshown is sorted by people.email");
     assertThat(run.status()).isOne();
   }
+
+  @Test
+  void initChoosesNoFreshnessColumnThatCheckWouldFail() throws Exception {
+    Path file =
+        TestWarehouse.build(
+            folder,
+            """
+            CREATE TABLE loads AS SELECT 'soon' AS day;
+            CREATE VIEW typed AS SELECT day::DATE AS updated_at FROM loads;
+            """);
+    String catalog = run("init", "--duckdb", file).out();
+    Path saved = Files.writeString(folder.resolve("catalog.yaml"), catalog);
+
+    assertThat(catalog).contains("typed: {}").doesNotContain("freshness");
+    assertThat(run("check", "--duckdb", file, "--catalog", saved).status()).isZero();
+  }
+
+  @Test
+  void allThatInitSaysBesideTheRolesSqlIsAComment() {
+    Run run = run("init", "--duckdb", database, "--output", folder.resolve("new.yaml"));
+
+    assertThat(run.err().lines()).hasSize(2).allMatch(line -> line.startsWith("-- "));
+  }
 }

@@ -8,6 +8,8 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -30,7 +32,12 @@ class QueriesTest {
         """
         CREATE TABLE numbers AS SELECT i AS n, 'row 🚢 ' || i AS label FROM range(300) t(i);
         CREATE TABLE "Old People" AS SELECT 1 AS id, 'a@example.org' AS email;
-        """;
+        CREATE TABLE wide AS SELECT %s;
+        """
+            .formatted(
+                IntStream.range(0, 2000)
+                    .mapToObj(i -> i + " AS c" + i)
+                    .collect(Collectors.joining(", ")));
     WarehouseOptions tight =
         new WarehouseOptions(
             List.of(), Duration.ofSeconds(30), 100, MAX_BYTES, ZoneOffset.UTC, List.of());
@@ -106,5 +113,16 @@ class QueriesTest {
     assertThat(result.warnings())
         .containsExactly(
             new Warning("deprecated", "\"Old People\" is deprecated. Use numbers instead."));
+  }
+
+  @Test
+  void aTableTooWideForAReplyIsSampledInItsFirstColumns() {
+    QueryResult sample = context.sampleRows("wide", 5, new Cancellation());
+
+    assertThat(sample.columns()).startsWith("c0", "c1", "c2");
+    assertThat(sample.rows().get(0)).startsWith(0L, 1L, 2L);
+    assertThat(sample.warnings().get(0).code()).isEqualTo("columns_cut");
+    assertThat(sample.warnings().get(0).message()).contains(sample.columns().size() + " of 2000");
+    assertThat(Json.size(sample)).isLessThanOrEqualTo(MAX_BYTES);
   }
 }

@@ -11,10 +11,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -22,10 +27,14 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import warehousecontext.catalog.Metadata;
 import warehousecontext.context.Json;
+import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
+import warehousecontext.context.StubWarehouse;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** Each test pipes in all its lines at once, so each also shows that owed replies are written. */
@@ -266,5 +275,69 @@ class StdioServerTest {
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(log)))
           .isEqualTo("rw-------");
     }
+  }
+
+  @Test
+  void aSlowCallGetsProgressOnlyIfItHasAToken() throws IOException {
+    CountDownLatch bothHeard = new CountDownLatch(2);
+    Warehouse slow =
+        new StubWarehouse() {
+          @Override
+          public Metadata metadata() {
+            try {
+              bothHeard.await();
+            } catch (InterruptedException e) {
+              throw new IllegalStateException(e);
+            }
+            return warehouse.metadata();
+          }
+        };
+    Set<String> tokens = ConcurrentHashMap.newKeySet();
+    ByteArrayOutputStream out =
+        new ByteArrayOutputStream() {
+          @Override
+          public void flush() {
+            Stream.of("classic", "modern")
+                .filter(
+                    token ->
+                        toString(UTF_8).contains("\"progressToken\":\"" + token)
+                            && tokens.add(token))
+                .forEach(token -> bothHeard.countDown());
+          }
+        };
+    Map<String, Object> modern = new HashMap<>(MODERN);
+    modern.put("progressToken", "modern");
+    String calls =
+        String.join(
+            "\n",
+            request(
+                1,
+                "tools/call",
+                Map.of("name", "list_tables", "_meta", Map.of("progressToken", "classic"))),
+            request(2, "tools/call", Map.of("name", "list_tables", "_meta", modern)),
+            call(3, "list_tables", Map.of()));
+    Knowledge none = new Knowledge(List.of(), true, Notes.none());
+    context = new WarehouseContext(slow, WarehouseOptions.DEFAULTS, 10, none, Clock.systemUTC());
+
+    StdioServer.serve(
+        new Service("1", context, audit), new ByteArrayInputStream(calls.getBytes(UTF_8)), out);
+
+    assertThat(
+            out.toString(UTF_8)
+                .lines()
+                .filter(line -> !line.matches(".*Token\":\"(classic|modern).*")))
+        .hasSize(3)
+        .allMatch(line -> line.contains("structuredContent"));
+  }
+
+  @Test
+  void aTornAuditLineDoesNotSpoilTheNext() throws IOException {
+    Path log = Files.writeString(folder.resolve("audit.jsonl"), "{\"ts\":\"20");
+    audit = AuditLog.at(log);
+
+    serve(query(1, "SELECT 1"));
+
+    assertThat(Json.mapper().readTree(Files.readAllLines(log).get(1)).path("tool").asText())
+        .isEqualTo("run_query");
   }
 }

@@ -15,7 +15,7 @@ class WorkersTest {
   void otherCallsRunBesideASlowOneAndDroppingItCancelsItsQuery() {
     CompletableFuture<Cancellation> started = new CompletableFuture<>();
     CompletableFuture<String> finish = new CompletableFuture<>();
-    try (Workers workers = new Workers(1)) {
+    try (Workers workers = new Workers(4, 1)) {
       Disposable slow =
           workers
               .run(
@@ -35,7 +35,7 @@ class WorkersTest {
 
   @Test
   void evenAnErrorEndsTheCall() {
-    try (Workers workers = new Workers(1)) {
+    try (Workers workers = new Workers(4, 1)) {
       assertThatThrownBy(
               () ->
                   workers

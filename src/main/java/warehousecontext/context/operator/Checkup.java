@@ -1,5 +1,6 @@
 package warehousecontext.context.operator;
 
+import java.time.Clock;
 import java.time.LocalDate;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Snapshot;
 import warehousecontext.context.Text;
+import warehousecontext.context.TimeZones;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
@@ -49,7 +51,11 @@ public final class Checkup {
 
   /** Checks everything; or throws a {@link Refusal} if the warehouse cannot be reached. */
   public static Report run(
-      Warehouse warehouse, Knowledge knowledge, Progress progress, Cancellation cancellation) {
+      Warehouse warehouse,
+      Knowledge knowledge,
+      Clock clock,
+      Progress progress,
+      Cancellation cancellation) {
     Survey survey = new Survey(warehouse, knowledge, cancellation);
     Checkup checkup = new Checkup(survey, survey.readAll(progress));
     checkup.problems.addAll(checkup.snapshot.catalog().unmatched());
@@ -57,6 +63,7 @@ public final class Checkup {
     checkup.attempt(
         "the role's privileges cannot be read",
         () -> checkup.problems.addAll(warehouse.excessPrivileges()));
+    TimeZones.difference(warehouse, clock).ifPresent(checkup.notes::add);
     List<Table> tables = checkup.snapshot.catalog().tables();
     for (int i = 0; i < tables.size() && !cancellation.isCancelled(); i++) {
       progress.at("Checking tables", i, tables.size());
@@ -83,8 +90,9 @@ public final class Checkup {
     table.metrics().forEach(metric -> metric(table, name, metric));
     table.examples().forEach(example -> example(name, example));
     if (table.freshnessSql() != null) {
-      String latest = "SELECT max(" + table.freshnessSql() + ") FROM " + snapshot.quoted(table);
-      attempt(name + " has a freshness column that cannot be read", () -> survey.run(latest, 1));
+      attempt(
+          name + " has a freshness column that cannot be read",
+          () -> survey.readFreshness(snapshot, table));
     }
   }
 

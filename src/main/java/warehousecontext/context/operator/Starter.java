@@ -1,15 +1,19 @@
 package warehousecontext.context.operator;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
+import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.PiiNames;
 import warehousecontext.catalog.Table;
@@ -17,6 +21,7 @@ import warehousecontext.context.Json;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Snapshot;
 import warehousecontext.guard.Refusal;
+import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Warehouse;
 
@@ -28,6 +33,9 @@ public final class Starter {
       # owner, status, synonyms, code meanings, metrics and examples. The check subcommand tests it.
 
       """;
+
+  private static final String FRESHNESS_COLUMN = "freshness_column: ";
+  private static final String EXPECTED_HOURS = "# expected_freshness_hours: 24";
 
   /** Names of the time at which a row was loaded or changed, the likeliest first. */
   private static final List<Pattern> LOAD_TIMES =
@@ -44,7 +52,9 @@ public final class Starter {
 
   private final Survey survey;
   private final Snapshot snapshot;
-  private final StringBuilder yaml = new StringBuilder(HEADING);
+
+  /** The lines of each table. */
+  private final Map<TableName, List<String>> entries = new LinkedHashMap<>();
 
   private Starter(Survey survey, Snapshot snapshot) {
     this.survey = survey;
@@ -57,25 +67,62 @@ public final class Starter {
     Survey survey = new Survey(warehouse, knowledge, cancellation);
     Starter starter = new Starter(survey, survey.readAll(progress));
     List<Table> tables = starter.snapshot.catalog().tables();
-    starter.line(0, tables.isEmpty() ? "tables: {}" : "tables:");
     for (int i = 0; i < tables.size() && !cancellation.isCancelled(); i++) {
       progress.at("Describing tables", i, tables.size());
       starter.table(tables.get(i));
     }
+    List<Supplier<Layer>> layers = new ArrayList<>(knowledge.layers());
+    Layer draft = CatalogFile.parse("the starter catalog", starter.yaml());
+    layers.add(() -> draft);
+    Knowledge withDraft = new Knowledge(layers, knowledge.detectPii(), knowledge.notes());
+    starter.dropUnreadableFreshness(new Survey(warehouse, withDraft, cancellation), progress);
     if (cancellation.isCancelled()) {
       throw new Refusal(Refusal.Code.TIMEOUT, "Stopped before the catalog was whole.");
     }
-    return starter.yaml.toString();
+    return starter.yaml();
+  }
+
+  /**
+   * Tries each guess under the draft, whose own flags can mask a view's column that is open without
+   * them.
+   */
+  private void dropUnreadableFreshness(Survey underDraft, Progress progress) {
+    Snapshot drafted = underDraft.snapshots().current();
+    List<Table> dated =
+        drafted.catalog().tables().stream().filter(table -> table.freshnessSql() != null).toList();
+    for (int i = 0; i < dated.size(); i++) {
+      progress.at("Trying freshness columns", i, dated.size());
+      try {
+        underDraft.readFreshness(drafted, dated.get(i));
+      } catch (Refusal refusal) {
+        entries
+            .getOrDefault(dated.get(i).name(), new ArrayList<>())
+            .removeIf(line -> line.startsWith(FRESHNESS_COLUMN) || line.equals(EXPECTED_HOURS));
+      }
+    }
+  }
+
+  private String yaml() {
+    StringBuilder yaml =
+        new StringBuilder(HEADING + (entries.isEmpty() ? "tables: {}\n" : "tables:\n"));
+    entries.forEach(
+        (name, lines) -> {
+          boolean bare = lines.stream().allMatch(line -> line.startsWith("#"));
+          String key = scalar(snapshot.catalog().displayName(name));
+          yaml.append("  ").append(key).append(bare ? ": {}\n" : ":\n");
+          lines.forEach(line -> yaml.append("    ").append(line).append('\n'));
+        });
+    return yaml.toString();
   }
 
   private void table(Table table) {
+    List<String> lines = new ArrayList<>();
     Map<String, String> looks = Map.of();
     try {
       looks = survey.personalLooking(snapshot, table);
     } catch (Refusal refusal) {
-      line(1, "# The next table's values could not be sampled (" + refusal.code().label() + ").");
+      lines.add("# Its values could not be sampled (" + refusal.code().label() + ").");
     }
-    List<String> lines = new ArrayList<>();
     if (table.description() != null) {
       lines.add("description: " + scalar(table.description()));
     }
@@ -88,8 +135,8 @@ public final class Starter {
     freshnessColumn(table)
         .ifPresent(
             column -> {
-              lines.add("freshness_column: " + scalar(column) + "  # by its name");
-              lines.add("# expected_freshness_hours: 24");
+              lines.add(FRESHNESS_COLUMN + scalar(column) + "  # by its name");
+              lines.add(EXPECTED_HOURS);
             });
     List<String> columns = new ArrayList<>();
     for (Column column : table.visibleColumns()) {
@@ -99,8 +146,7 @@ public final class Starter {
       lines.add("columns:");
       lines.addAll(columns);
     }
-    line(1, scalar(snapshot.display(table)) + (lines.isEmpty() ? ": {}" : ":"));
-    lines.forEach(text -> line(2, text));
+    entries.put(table.name(), lines);
   }
 
   private List<String> column(Table table, Column column, @Nullable String looksLike) {
@@ -167,9 +213,5 @@ public final class Starter {
     return NOT_IN_YAML
         .matcher(Json.write(text))
         .replaceAll(odd -> String.format(Locale.ROOT, "\\\\u%04x", (int) odd.group().charAt(0)));
-  }
-
-  private void line(int depth, String text) {
-    yaml.append("  ".repeat(depth)).append(text).append('\n');
   }
 }

@@ -3,7 +3,6 @@ package warehousecontext.context.operator;
 import java.util.List;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.Snapshot;
 import warehousecontext.guard.Guard;
@@ -65,8 +64,6 @@ final class StoredOrder {
             .column(column.name(), column.type())
             .readsConcealed(true)
             .build();
-    Metadata alone =
-        new Metadata(catalog.database(), catalog.schemas(), List.of(copy), catalog.userFunctions());
-    return new Guard(Catalog.of(alone, catalog.dialect()));
+    return new Guard(catalog.with(List.of(copy)));
   }
 }

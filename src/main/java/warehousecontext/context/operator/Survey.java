@@ -96,7 +96,12 @@ final class Survey {
   }
 
   Rows run(String sql, int maxRows) {
-    return run(snapshots.query(sql, Map.of(), maxRows).value());
+    return Snapshots.untilUnchanged(() -> run(snapshots.query(sql, Map.of(), maxRows).value()));
+  }
+
+  /** Reads the freshness column as a check of freshness does, or throws the refusal. */
+  void readFreshness(Snapshot snapshot, Table table) {
+    run("SELECT max(" + table.freshnessSql() + ") FROM " + snapshot.quoted(table), 1);
   }
 
   Rows run(GuardedQuery query) {

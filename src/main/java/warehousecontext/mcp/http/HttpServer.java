@@ -9,14 +9,11 @@ import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
-import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.NetworkConnectionLimit;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
-import org.eclipse.jetty.server.handler.EagerContentHandler;
-import org.eclipse.jetty.server.handler.EagerContentHandler.RetainedContentLoaderFactory;
 import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
@@ -30,19 +27,16 @@ public final class HttpServer implements AutoCloseable {
   static final int MOST_WAITING = 64;
 
   /** Each call holds one while it waits or runs, so this leaves plenty for all other requests. */
-  private static final int MOST_THREADS = 160;
+  private static final int SPARE_THREADS = 160;
 
   private static final int MOST_CONNECTIONS = 1000;
-
-  /** This much of a body is gathered before a thread is spent on it. */
-  private static final int EAGER_BYTES = 64 << 10;
 
   /** At the limit of connections, idle ones make way this soon. */
   private static final Duration IDLE_WHEN_FULL = Duration.ofSeconds(2);
 
   private static final Duration LAST_REPLIES = Duration.ofSeconds(2);
 
-  private final Server jetty = new Server(new QueuedThreadPool(MOST_THREADS));
+  private final Server jetty;
   private final GracefulHandler inFlight = new GracefulHandler();
   private final ServerConnector connector;
   private final Router router;
@@ -51,6 +45,7 @@ public final class HttpServer implements AutoCloseable {
   private HttpServer(Service service, HttpSettings settings) {
     McpJsonMapper json = new JacksonMcpJsonMapper(Json.mapper());
     this.router = new Router(service, json, MOST_WAITING);
+    this.jetty = new Server(new QueuedThreadPool(service.concurrency() + SPARE_THREADS));
     this.grace = settings.grace();
     this.connector = connector(jetty, settings);
     ArrivalDeadline deadline = new ArrivalDeadline(settings.idleTimeout().multipliedBy(2));
@@ -58,9 +53,7 @@ public final class HttpServer implements AutoCloseable {
 
     ServletContextHandler servlets = new ServletContextHandler();
     servlets.addServlet(new McpServlet(router, json, deadline), McpServlet.PATH);
-    Handler eager =
-        new EagerContentHandler(servlets, new RetainedContentLoaderFactory(EAGER_BYTES, -1, false));
-    inFlight.setHandler(new Gate(settings, eager));
+    inFlight.setHandler(new Gate(settings, new Bodies(servlets)));
     deadline.setHandler(inFlight);
 
     NetworkConnectionLimit limit = new NetworkConnectionLimit(MOST_CONNECTIONS, connector);

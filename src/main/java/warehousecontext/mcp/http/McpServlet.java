@@ -13,6 +13,8 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.eclipse.jetty.http.HttpStatus;
@@ -53,17 +55,7 @@ final class McpServlet extends HttpServlet {
   @Override
   protected void doPost(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
-    byte[] body;
-    try {
-      body = request.getInputStream().readNBytes(MAX_BODY_BYTES + 1);
-    } catch (IOException e) {
-      response.sendError(HttpStatus.BAD_REQUEST_400, "The body did not arrive whole");
-      return;
-    }
-    if (body.length > MAX_BODY_BYTES) {
-      response.sendError(HttpStatus.PAYLOAD_TOO_LARGE_413, TOO_LARGE);
-      return;
-    }
+    byte[] body = (byte[]) request.getAttribute(Bodies.BODY);
     Connection connection =
         ServletContextRequest.getServletContextRequest(request)
             .getConnectionMetaData()
@@ -88,8 +80,14 @@ final class McpServlet extends HttpServlet {
   private static McpTransportContext context(HttpServletRequest request) {
     // Jetty brackets an IPv6 address, as in a URL.
     String address = request.getRemoteAddr().replace("[", "").replace("]", "");
-    return McpTransportContext.create(
-        Map.of(Router.CLIENT_ADDRESS, address, EXCHANGE, request.getAttribute(EXCHANGE)));
+    Map<String, Object> context =
+        new HashMap<>(
+            Map.of(Router.CLIENT_ADDRESS, address, EXCHANGE, request.getAttribute(EXCHANGE)));
+    if (Collections.list(request.getHeaders("Accept")).stream()
+        .noneMatch(types -> types.contains("text/event-stream"))) {
+      context.put(Router.NO_STREAM, true);
+    }
+    return McpTransportContext.create(context);
   }
 
   /** The router, with the waiting left to the {@link Exchange} instead of the transport. */

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
@@ -105,8 +107,14 @@ public final class DatabricksBackend implements JdbcBackend {
         options.schemas().isEmpty()
             ? List.of(configured.orElse(session.get(1)))
             : options.schemas();
-    return new Reading(
-        new MetadataReader(connection, session.get(0), options.declaringTags()).served(wanted));
+    return new MetadataReader(connection, session.get(0), options.declaringTags()).served(wanted);
+  }
+
+  @Override
+  public Map<TableName, String> versions(
+      Connection connection, Reading reading, Set<TableName> tables) throws SQLException {
+    return new MetadataReader(connection, reading.metadata().database(), options.declaringTags())
+        .versionsOf(tables);
   }
 
   @Override

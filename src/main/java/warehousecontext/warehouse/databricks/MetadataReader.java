@@ -5,11 +5,14 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
-import warehousecontext.catalog.Metadata;
+import java.util.Map;
+import java.util.Set;
 import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
 
 /** One reading of a catalog's information_schema, which shows only what the principal may use. */
@@ -23,13 +26,21 @@ final class MetadataReader {
       WHERE table_schema IN %s ORDER BY 1, 2\
       """;
 
+  /** Only a view's last_altered counts: on some kinds of table it moves with each write. */
+  private static final String VERSIONS =
+      """
+      SELECT table_schema, table_name,
+        concat_ws(' ', string(created), if(table_type IN ('VIEW', 'METRIC_VIEW'), string(last_altered), ''))
+      FROM %s.tables WHERE %s\
+      """;
+
   private static final String COLUMNS =
       """
       SELECT table_schema, table_name, column_name, full_data_type, comment, generation_expression
       FROM %s.columns WHERE table_schema IN %s AND %s ORDER BY 1, 2, ordinal_position\
       """;
 
-  /** Only a view's owner sees its definition here; {@link Details} asks for the others. */
+  /** Only a view's owner sees its definition here; {@link Describer} asks for the others. */
   private static final String VIEWS =
       """
       SELECT table_schema, table_name, view_definition FROM %s.views
@@ -79,7 +90,7 @@ final class MetadataReader {
   }
 
   /** The wanted schemas, which must exist, and the names of the whole catalog's functions. */
-  Metadata served(List<String> wanted) throws SQLException {
+  Reading served(List<String> wanted) throws SQLException {
     List<String> existing = Sql.texts(connection, "SELECT schema_name FROM " + views + ".schemata");
     List<String> schemas = MetadataBuilder.servedSchemas(wanted, existing, catalog);
     Sql.texts(connection, "SELECT DISTINCT routine_name FROM " + views + ".routines")
@@ -88,12 +99,29 @@ final class MetadataReader {
   }
 
   /** The tables of those of these schemas that exist. */
-  List<Table> tablesOf(Collection<String> schemas) throws SQLException {
-    return read(List.copyOf(schemas)).tables();
+  Reading tablesOf(Collection<String> schemas) throws SQLException {
+    return read(List.copyOf(schemas));
   }
 
-  private Metadata read(List<String> schemas) throws SQLException {
+  Map<TableName, String> versionsOf(Set<TableName> tables) throws SQLException {
+    return versions(
+        "table_schema IN "
+            + Sql.list(tables.stream().map(TableName::schema).distinct().toList())
+            + " AND table_name IN "
+            + Sql.list(tables.stream().map(TableName::name).toList()));
+  }
+
+  private Map<TableName, String> versions(String condition) throws SQLException {
+    Map<TableName, String> versions = new HashMap<>();
+    each(
+        VERSIONS.formatted(views, condition),
+        row -> versions.put(MetadataBuilder.name(row), row.getString(3)));
+    return versions;
+  }
+
+  private Reading read(List<String> schemas) throws SQLException {
     String among = Sql.list(schemas);
+    Map<TableName, String> versions = versions("table_schema IN " + among);
     List<TableName> tables = new ArrayList<>();
     each(TABLES.formatted(views, among), row -> tables.add(table(row)));
     int parts = (tables.size() + TABLES_A_PART - 1) / TABLES_A_PART;
@@ -107,7 +135,7 @@ final class MetadataReader {
       each(FOREIGN_KEYS.formatted(views, among), builder::foreignKeyColumn);
       tags.apply(connection, among, tables, builder);
     }
-    return builder.build(catalog, schemas);
+    return new Reading(builder.build(catalog, schemas), versions);
   }
 
   private TableName table(ResultSet row) throws SQLException {

@@ -22,6 +22,7 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.UnlistedCalls;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.TableReader;
 
 /**
@@ -39,6 +40,7 @@ final class SourceFollower implements TableReader<Connection> {
   private final Metadata bulk;
   private final List<String> declaringTags;
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
+  private final Map<TableName, String> versions = new HashMap<>();
   private final Set<String> schemasRead;
   private final Set<String> userFunctions;
   private final Set<String> builtIns = new HashSet<>();
@@ -88,7 +90,8 @@ final class SourceFollower implements TableReader<Connection> {
         pending.addAll(sources(connection, described));
       }
     }
-    return new Details(complete, List.copyOf(tables.values()), Map.of(), Set.copyOf(userFunctions));
+    return new Details(
+        complete, List.copyOf(tables.values()), Map.copyOf(versions), Set.copyOf(userFunctions));
   }
 
   private static Table withTags(Table table) {
@@ -125,9 +128,10 @@ final class SourceFollower implements TableReader<Connection> {
     Set<String> unread = new TreeSet<>(candidates);
     unread.removeAll(schemasRead);
     if (!unread.isEmpty()) {
-      new MetadataReader(connection, bulk.database(), declaringTags)
-          .tablesOf(unread)
-          .forEach(table -> tables.putIfAbsent(table.name(), withTags(table)));
+      Reading found =
+          new MetadataReader(connection, bulk.database(), declaringTags).tablesOf(unread);
+      found.versions().forEach(versions::putIfAbsent);
+      found.metadata().tables().forEach(table -> tables.putIfAbsent(table.name(), withTags(table)));
       schemasRead.addAll(unread);
     }
   }

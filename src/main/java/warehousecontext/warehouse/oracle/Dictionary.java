@@ -14,10 +14,10 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import warehousecontext.catalog.Column;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
 
 /**
@@ -119,6 +119,7 @@ final class Dictionary {
 
   private final Connection connection;
   private final MetadataBuilder metadata = new MetadataBuilder();
+  private final Map<TableName, String> versions = new HashMap<>();
   private final Set<String> seen = new HashSet<>();
   private final Deque<String> queue = new ArrayDeque<>();
 
@@ -137,14 +138,14 @@ final class Dictionary {
         connection, "SELECT username FROM sys.all_users WHERE oracle_maintained = 'N' ORDER BY 1");
   }
 
-  Metadata read(List<String> served) throws SQLException {
+  Reading read(List<String> served) throws SQLException {
     served.forEach(this::follow);
     while (!queue.isEmpty()) {
       readSchema(queue.remove());
     }
     Statements.texts(connection, PUBLIC_SYNONYMS).forEach(metadata::userFunction);
     // A table's name has two parts at most: another database is reached only by a link.
-    return metadata.build("", served);
+    return new Reading(metadata.build("", served), versions);
   }
 
   private void follow(String schema) {
@@ -154,6 +155,7 @@ final class Dictionary {
   }
 
   private void readSchema(String schema) throws SQLException {
+    versions.putAll(Versions.in(connection, schema));
     Statements.forEachRow(connection, TABLES, this::table, schema);
     Statements.forEachRow(connection, VIEWS, row -> view(row, Table.Kind.VIEW), schema);
     Statements.forEachRow(

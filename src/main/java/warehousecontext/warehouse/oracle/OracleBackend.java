@@ -8,7 +8,9 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import oracle.jdbc.OracleConnection;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +18,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
+import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cells;
 import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Fetch;
@@ -102,7 +105,15 @@ public final class OracleBackend implements JdbcBackend {
 
   @Override
   public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
-    return new Reading(new Dictionary(connection).read(servedSchemas(connection)));
+    return new Dictionary(connection).read(servedSchemas(connection));
+  }
+
+  @Override
+  public Map<TableName, String> versions(
+      Connection connection, Reading reading, Set<TableName> tables) throws SQLException {
+    // A read-only transaction would go on seeing the dictionary as it was at its start.
+    connection.rollback();
+    return Versions.of(connection, tables);
   }
 
   /** The dictionary's views are slow, and the schemas behind them seldom change. */
@@ -120,6 +131,14 @@ public final class OracleBackend implements JdbcBackend {
   public List<String> excessPrivileges(Connection connection, Metadata metadata)
       throws SQLException {
     return Grants.excess(connection, metadata.schemas());
+  }
+
+  /** A client brings its own zone, so this is that of the clock behind SYSDATE. */
+  @Override
+  public Optional<String> timeZone(Connection connection) throws SQLException {
+    return Statements.texts(connection, "SELECT TO_CHAR(SYSTIMESTAMP, 'TZH:TZM') FROM sys.dual")
+        .stream()
+        .findFirst();
   }
 
   @Override

@@ -12,6 +12,9 @@ final class Errors {
 
   private static final String UNAVAILABLE = "57P03";
 
+  /** "Max LOB size exceeded." */
+  private static final int VALUE_TOO_LARGE = 100082;
+
   private static final Set<Integer> SESSION_ENDED =
       Set.of(390110, 390111, 390112, 390113, 390114, 390115, 390195, 390318);
 
@@ -40,6 +43,9 @@ final class Errors {
     String message = String.valueOf(error.getMessage());
     if (SESSION_ENDED.contains(error.getErrorCode())) {
       return new Failure(LOST, message, true);
+    }
+    if (error.getErrorCode() == VALUE_TOO_LARGE) {
+      return new Failure("54000", message, false);
     }
     String remedy = REMEDIES.get(error.getErrorCode());
     if (remedy != null) {

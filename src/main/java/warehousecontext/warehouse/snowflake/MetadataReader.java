@@ -6,9 +6,11 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -20,6 +22,7 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.UnlistedCalls;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
 
 /**
@@ -47,6 +50,7 @@ final class MetadataReader {
   private final Set<String> withTables = new TreeSet<>();
   private final Set<String> withViews = new TreeSet<>();
   private final Set<String> withDynamicTables = new TreeSet<>();
+  private final Map<TableName, String> versions = new HashMap<>();
   private final Set<String> labels = new HashSet<>();
   private String database = "";
   private @Nullable String sessionSchema;
@@ -56,7 +60,7 @@ final class MetadataReader {
   }
 
   /** Reads it all, serving the {@code wanted} schemas or, without any, the session's. */
-  Metadata read(List<String> wanted) throws SQLException {
+  Reading read(List<String> wanted) throws SQLException {
     each("SELECT CURRENT_DATABASE(), CURRENT_SCHEMA()", this::adopt);
     List<String> schemas =
         Statements.texts(
@@ -85,7 +89,8 @@ final class MetadataReader {
     Statements.texts(connection, "SELECT FUNCTION_NAME FROM " + view("FUNCTIONS"))
         .forEach(builder::userFunction);
     Metadata listed = builder.build(database, served);
-    return new Metadata(database, served, listed.tables(), withCalled(listed));
+    return new Reading(
+        new Metadata(database, served, listed.tables(), withCalled(listed)), versions);
   }
 
   /** FUNCTIONS has only those that the role may call, and a view may call others. */
@@ -159,6 +164,9 @@ final class MetadataReader {
     } else if ("YES".equals(optional(row, "IS_DYNAMIC"))) {
       withDynamicTables.add(name.schema());
       table.kind(Table.Kind.MATERIALIZED_VIEW);
+    }
+    if (has(row, "LAST_DDL")) {
+      versions.put(name, Versions.in(row));
     }
     long rows = row.getLong("ROW_COUNT");
     table.rowCount(row.wasNull() ? null : rows);
@@ -236,13 +244,17 @@ final class MetadataReader {
   }
 
   private @Nullable String optional(ResultSet row, String label) throws SQLException {
+    return has(row, label) ? row.getString(label) : null;
+  }
+
+  private boolean has(ResultSet row, String label) throws SQLException {
     if (labels.isEmpty()) {
       ResultSetMetaData columns = row.getMetaData();
       for (int column = 1; column <= columns.getColumnCount(); column++) {
         labels.add(columns.getColumnLabel(column));
       }
     }
-    return labels.contains(label) ? row.getString(label) : null;
+    return labels.contains(label);
   }
 
   private static TableName name(ResultSet row, String schema, String table) throws SQLException {

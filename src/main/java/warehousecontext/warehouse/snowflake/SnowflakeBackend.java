@@ -6,10 +6,12 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -91,7 +93,13 @@ public final class SnowflakeBackend implements JdbcBackend {
 
   @Override
   public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
-    return new Reading(new MetadataReader(connection).read(options.schemas()));
+    return new MetadataReader(connection).read(options.schemas());
+  }
+
+  @Override
+  public Map<TableName, String> versions(
+      Connection connection, Reading reading, Set<TableName> tables) throws SQLException {
+    return Versions.of(connection, reading.metadata().database(), tables);
   }
 
   /** Each reading is billed. */
@@ -122,6 +130,16 @@ public final class SnowflakeBackend implements JdbcBackend {
   public List<String> excessPrivileges(Connection connection, Metadata metadata)
       throws SQLException {
     return Grants.beyondReading(connection);
+  }
+
+  @Override
+  public Optional<String> timeZone(Connection connection) throws SQLException {
+    List<String> zones = new ArrayList<>();
+    Statements.forEachRow(
+        connection,
+        "SHOW PARAMETERS LIKE 'TIMEZONE' IN ACCOUNT",
+        row -> zones.add(row.getString("value")));
+    return zones.stream().findFirst();
   }
 
   @Override

@@ -74,7 +74,8 @@ final class LocalSpark implements AutoCloseable {
       String name = listed.getAs("tableName");
       CatalogTable stored =
           session.sessionState().catalog().externalCatalog().getTable(schema, name);
-      tables.add(row(schema, name, stored.tableType().name(), "", "owners"));
+      tables.add(
+          row(schema, name, stored.tableType().name(), "", "owners", "" + stored.createTime(), ""));
       for (StructField field : stored.schema().fields()) {
         String comment = field.getComment().getOrElse(() -> "");
         String position = Integer.toString(1000 + columns.size());
@@ -92,7 +93,9 @@ final class LocalSpark implements AutoCloseable {
             row(schema, table, "MODIFY", "owners")));
     session.sql(
         "CREATE TEMPORARY FUNCTION is_account_group_member(name STRING) RETURN name = 'readers'");
-    view("tables table_schema table_name table_type comment table_owner", tables);
+    view(
+        "tables table_schema table_name table_type comment table_owner created last_altered",
+        tables);
     view(
         "columns table_schema table_name column_name full_data_type comment generation_expression"
             + " ordinal_position",

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,9 +17,11 @@ import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -336,5 +339,62 @@ class HttpServerTest {
     server.close();
 
     assertThat(wire.reply().body()).contains("cancelled");
+  }
+
+  @Test
+  void clientsThatStallInALongBodyHoldUpNobody() throws IOException {
+    for (int i = 0; i < 200; i++) {
+      connect().send("POST /mcp", new byte[200_000], "Content-Length: 900000");
+    }
+
+    assertThat(connect().send("GET /healthz", new byte[0]).reply().status()).isEqualTo(200);
+    assertThat(post(query("SELECT 7") + " ".repeat(500_000)).cell()).isEqualTo("7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aSlowCallWithAProgressTokenGetsProgressAndThenItsAnswer(boolean modern) throws IOException {
+    Wire wire = heldWithProgress(modern);
+    readUpTo(wire, "notifications/progress");
+    warehouse.released.countDown();
+
+    assertThat(readUpTo(wire, "structuredContent")).contains("held");
+  }
+
+  @Test
+  void hangingUpOnProgressCancelsTheCall() throws Exception {
+    Wire wire = heldWithProgress(false);
+    assertThat(readUpTo(wire, "notifications/progress")).contains("\"progressToken\":7");
+    wire.close();
+
+    assertThat(warehouse.cancelled.await(30, TimeUnit.SECONDS)).isTrue();
+  }
+
+  private Wire heldWithProgress(boolean modern) throws IOException {
+    Map<String, Object> meta = new HashMap<>(modern ? MODERN : Map.of());
+    meta.put("progressToken", 7);
+    String call =
+        request(
+            "tools/call",
+            Map.of(
+                "name", "run_query", "arguments", Map.of("sql", HeldWarehouse.SQL), "_meta", meta));
+    String accept = "Accept: application/json, text/event-stream";
+    return modern
+        ? connect()
+            .post(call, accept, MODERN_HEADER, "Mcp-Method: tools/call", "Mcp-Name: run_query")
+        : connect().post(call, accept);
+  }
+
+  /** The next line of the reply that has this text. */
+  private static String readUpTo(Wire wire, String text) throws IOException {
+    StringBuilder line = new StringBuilder();
+    for (InputStream in = wire.socket.getInputStream(); line.indexOf(text) < 0; ) {
+      line.setLength(0);
+      for (int b = in.read(); b != '\n'; b = in.read()) {
+        assertThat(b).as("the reply goes on").isNotNegative();
+        line.append((char) b);
+      }
+    }
+    return line.toString();
   }
 }

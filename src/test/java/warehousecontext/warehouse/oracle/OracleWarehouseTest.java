@@ -117,7 +117,8 @@ class OracleWarehouseTest {
 
     assertThat(warehouse.run(query, new Cancellation()).values())
         .containsExactly(List.of(new BigDecimal("30.5")));
-    assertThat(sent).containsExactly("SET TRANSACTION READ ONLY", query.sql(), "rollback");
+    assertThat(sent)
+        .containsExactly("SET TRANSACTION READ ONLY", query.sql(), "rollback", "rollback");
   }
 
   @Test

@@ -42,6 +42,7 @@ CREATE TABLE sys.all_ind_columns (index_owner, index_name, table_owner, table_na
   VALUES ('ERP', 'BY_MEMO', 'ERP', 'ORDERS', 'ID', 2), ('ERP', 'BY_MEMO', 'ERP', 'ORDERS', 'SYS_NC00006$', 1);
 CREATE TABLE sys.all_objects (owner, object_name, object_type) AS
   VALUES ('ERP', 'ORDERS', 'TABLE'), ('ERP', 'ANY_VALUE', 'FUNCTION'), ('ERP', 'TO_BOOLEAN', 'SYNONYM');
+ALTER TABLE sys.all_objects ADD (object_id INT DEFAULT 1, last_ddl_time TIMESTAMP DEFAULT '2026-01-01 00:00:00');
 CREATE TABLE sys.all_synonyms (owner, synonym_name, table_owner, db_link) AS VALUES
   ('PUBLIC', 'DUAL', 'SYS', NULL), ('PUBLIC', 'BIT_OR_AGG', 'IDLE', NULL), ('PUBLIC', 'FARAWAY', 'SYS', 'LINK');
 CREATE TABLE sys.all_dependencies (owner, type, referenced_owner, referenced_name, referenced_type,
