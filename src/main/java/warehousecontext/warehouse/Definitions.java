@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -83,9 +84,21 @@ final class Definitions {
       return List.of();
     }
     Set<String> words = words(view.viewSql());
-    return Stream.concat(words.stream(), Stream.of(""))
-        .flatMap(word -> byFirstWord.getOrDefault(word, List.of()).stream())
-        .filter(name -> words.containsAll(words(name.name())))
+    Map<String, List<TableName>> namesakes =
+        Stream.concat(words.stream(), Stream.of(""))
+            .flatMap(word -> byFirstWord.getOrDefault(word, List.of()).stream())
+            .filter(name -> words.containsAll(words(name.name())))
+            .collect(Collectors.groupingBy(TableName::name));
+    // With a schema for each tenant, one name stands for thousands of tables.
+    Predicate<TableName> inReach =
+        name ->
+            !name.equals(view.name())
+                && (name.schema().equals(view.name().schema())
+                    || name.schema().equals(reading.metadata().schemas().get(0))
+                    || words.containsAll(words(name.schema())));
+    return namesakes.values().stream()
+        .flatMap(
+            all -> all.stream().anyMatch(inReach) ? all.stream().filter(inReach) : all.stream())
         .toList();
   }
 

@@ -235,7 +235,6 @@ final class Loan<C, T> {
       C connection = held.getAndSet(null);
       if (connection != null) {
         abort(connection);
-        return;
       }
     }
   }

@@ -26,6 +26,7 @@ import warehousecontext.context.Snapshots;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
 
@@ -50,6 +51,17 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
     assertThat(orders.foreignKeys()).containsExactly(ForeignKey.of("buyer", PEOPLE, "id"));
     assertThat(refusal("SELECT time_bucket(id) FROM orders").code())
         .isEqualTo(Refusal.Code.FUNCTION);
+  }
+
+  @Test
+  void aQueryIsDroppedIfItsTableHasAnotherVersion() {
+    when(Answer.of("shop|orders|monday", "shop|people|monday"), "last_altered");
+    assertThat(run("SELECT id FROM orders")).hasSize(1);
+
+    when(Answer.of("shop|orders|tuesday", "shop|people|monday"), "last_altered");
+    assertThat(run("SELECT id FROM people")).hasSize(1);
+    assertThat(refusal("SELECT id FROM orders")).isSameAs(Warehouse.REDEFINED);
+    assertThat(run("SELECT id FROM orders")).hasSize(1);
   }
 
   @Test

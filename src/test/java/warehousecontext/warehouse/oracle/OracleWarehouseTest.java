@@ -55,6 +55,7 @@ class OracleWarehouseTest {
           "ORACLE_TARGET_SCHEMA", "erp");
 
   private final List<String> sent = new CopyOnWriteArrayList<>();
+  private Connection lastOpened;
   private final Warehouse warehouse =
       new Warehouse(
           new OracleBackend(this::standIn, Settings.of(ENVIRONMENT), WarehouseOptions.DEFAULTS),
@@ -119,6 +120,17 @@ class OracleWarehouseTest {
         .containsExactly(List.of(new BigDecimal("30.5")));
     assertThat(sent)
         .containsExactly("SET TRANSACTION READ ONLY", query.sql(), "rollback", "rollback");
+  }
+
+  @Test
+  void aQueryIsDroppedIfItsTableHasHadDdl() throws SQLException {
+    GuardedQuery query = new Guard(catalog()).check("SELECT sum(net) FROM orders", 1);
+    Statements.execute(
+        lastOpened, "UPDATE sys.all_objects SET last_ddl_time = '2026-01-01 00:00:01'");
+
+    assertThatThrownBy(() -> warehouse.run(query, new Cancellation()))
+        .isSameAs(Warehouse.REDEFINED);
+    assertThat(warehouse.run(query, new Cancellation()).values()).hasSize(1);
   }
 
   @Test
@@ -212,6 +224,7 @@ class OracleWarehouseTest {
 
   private Connection standIn() throws SQLException {
     Connection h2 = DriverManager.getConnection("jdbc:h2:mem:;MODE=Oracle", "app", "");
+    lastOpened = h2;
     Statements.execute(
         h2, "RUNSCRIPT FROM 'classpath:/warehousecontext/warehouse/oracle/dictionary.sql'");
     return proxy(

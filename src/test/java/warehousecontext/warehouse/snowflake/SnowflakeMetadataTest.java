@@ -2,6 +2,7 @@ package warehousecontext.warehouse.snowflake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static warehousecontext.guard.Refusal.Code.UNAVAILABLE;
 import static warehousecontext.warehouse.snowflake.StandIn.TAGS;
 import static warehousecontext.warehouse.snowflake.StandIn.rows;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
@@ -30,8 +32,11 @@ import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
 import warehousecontext.context.QueryResult;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.guard.Guard;
+import warehousecontext.guard.GuardedQuery;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
 class SnowflakeMetadataTest extends OnStandIn {
@@ -383,5 +388,40 @@ class SnowflakeMetadataTest extends OnStandIn {
   private static WarehouseOptions options(List<String> schemas, List<String> piiTags) {
     return new WarehouseOptions(
         schemas, Duration.ofSeconds(30), 2000, 24_000, ZoneOffset.UTC, piiTags);
+  }
+
+  @Test
+  void aQueryIsDroppedIfATableUnderItsViewHasHadDdl() {
+    String times = " CREATED:timestamp_ltz:9 LAST_DDL:timestamp_ltz:9";
+    SNOWFLAKE.on(
+        "INFORMATION_SCHEMA.TABLES",
+        rows(
+            "TABLE_SCHEMA TABLE_NAME TABLE_TYPE COMMENT ROW_COUNT:fixed" + times,
+            "SALES|CONTACTS|VIEW|~|~|100.0|100.0",
+            "SALES|PEOPLE|BASE TABLE|~|12|100.0|100.0"));
+    SNOWFLAKE.on("\"CONTACTS\"", rows("REACH", "post"));
+    GuardedQuery query =
+        new Guard(Catalog.of(warehouse().metadata(), warehouse().dialect()))
+            .check("SELECT reach FROM contacts", 1);
+    String versions = "TABLE_SCHEMA TABLE_NAME" + times;
+
+    SNOWFLAKE.on(
+        "LAST_DDL FROM", rows(versions, "SALES|CONTACTS|100.0|100.0", "SALES|PEOPLE|100.0|100.0"));
+    assertThat(warehouse().run(query, new Cancellation()).values())
+        .containsExactly(List.of("post"));
+    SNOWFLAKE.on(
+        "LAST_DDL FROM",
+        rows(versions, "SALES|CONTACTS|100.0|100.0", "SALES|PEOPLE|100.0|100.001"));
+    assertThatThrownBy(() -> warehouse().run(query, new Cancellation()))
+        .isSameAs(Warehouse.REDEFINED);
+    assertThat(SNOWFLAKE.sql("LAST_DDL FROM").get(0))
+        .endsWith("TABLE_NAME IN ('CONTACTS', 'PEOPLE')");
+  }
+
+  @Test
+  void theTimeZoneIsTheAccounts() {
+    SNOWFLAKE.on("'TIMEZONE' IN ACCOUNT", rows("key value", "TIMEZONE|America/Los_Angeles"));
+
+    assertThat(warehouse().timeZone()).contains("America/Los_Angeles");
   }
 }
