@@ -5,10 +5,14 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The curated YAML file, as a layer. It is checked whole when read, before any warehouse is. */
 public final class CatalogFile implements Layer {
@@ -68,6 +72,22 @@ public final class CatalogFile implements Layer {
   @Override
   public List<CatalogTool> tools() {
     return tools;
+  }
+
+  @Override
+  public Set<String> names() {
+    List<@Nullable String> written = new ArrayList<>();
+    for (TableEntry table : tables) {
+      written.add(table.name());
+      written.add(table.useInstead());
+      written.addAll(Objects.requireNonNullElse(table.upstream(), List.of()));
+      table.columns().forEach(column -> written.add(column.references()));
+    }
+    return written.stream()
+        .filter(Objects::nonNull)
+        .flatMap(name -> Names.parse(name).stream())
+        .map(part -> Names.lower(part.text()))
+        .collect(Collectors.toSet());
   }
 
   @Override

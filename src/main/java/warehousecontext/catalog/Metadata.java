@@ -9,9 +9,14 @@ import java.util.Set;
  * @param schemas the served schemas as the warehouse stores them; the first is the default
  * @param tables the tables of served schemas, and of any others that tracing should read
  * @param userFunctions the names of user-defined functions, macros and operators, in lower case
+ * @param modes the database's settings that change what SQL means; see {@code Dialect.under}
  */
 public record Metadata(
-    String database, List<String> schemas, List<Table> tables, Set<String> userFunctions) {
+    String database,
+    List<String> schemas,
+    List<Table> tables,
+    Set<String> userFunctions,
+    Set<String> modes) {
   public Metadata {
     if (schemas.isEmpty()) {
       throw new IllegalArgumentException("At least one schema must be served");
@@ -19,6 +24,12 @@ public record Metadata(
     schemas = List.copyOf(schemas);
     tables = List.copyOf(tables);
     userFunctions = Set.copyOf(userFunctions);
+    modes = Set.copyOf(modes);
+  }
+
+  public Metadata(
+      String database, List<String> schemas, List<Table> tables, Set<String> userFunctions) {
+    this(database, schemas, tables, userFunctions, Set.of());
   }
 
   /** A database that serves one schema and has no user functions. */

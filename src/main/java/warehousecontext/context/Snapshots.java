@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.CatalogTool;
@@ -143,6 +144,11 @@ public final class Snapshots {
   private Snapshot latest(Supplier<Metadata> reading, boolean completing) {
     while (true) {
       Merge seen = last;
+      List<Layer> current = layers.stream().map(Supplier::get).toList();
+      if (seen == null || !seen.layers().equals(current)) {
+        warehouse.alsoRead(
+            current.stream().flatMap(layer -> layer.names().stream()).collect(Collectors.toSet()));
+      }
       Metadata metadata = reading.get();
       synchronized (this) {
         Merge now = last;

@@ -77,7 +77,9 @@ public final class Dialect {
   private final CaseRule caseRule;
   private final Escapes escapes;
 
-  private Dialect(String name) {
+  private final Map<Set<String>, Dialect> variants = new ConcurrentHashMap<>();
+
+  private Dialect(String name, Set<String> modes) {
     this.name = name;
     var file = new DialectFile("common.txt", name + "/syntax.txt", name + "/functions.txt");
     for (String trait : file.section("traits")) {
@@ -88,6 +90,9 @@ public final class Dialect {
     }
     for (var setting : file.settings("settings").entrySet()) {
       settings.put(constant(Setting.class, setting.getKey()), setting.getValue());
+    }
+    for (String mode : modes) {
+      file.settings("under " + mode).forEach(this::change);
     }
     for (var rule : file.settings("aliases").entrySet()) {
       aliases.put(
@@ -112,7 +117,24 @@ public final class Dialect {
 
   /** The dialect that the resource folder {@code dialects/NAME} describes. */
   public static Dialect named(String name) {
-    return LOADED.computeIfAbsent(name, Dialect::new);
+    return LOADED.computeIfAbsent(name, unused -> new Dialect(name, Set.of()));
+  }
+
+  /**
+   * The dialect as a database with these settings reads it. A section {@code [under MODE]} says
+   * what each changes; one without a section changes nothing here.
+   */
+  public Dialect under(Set<String> modes) {
+    return modes.isEmpty() ? this : variants.computeIfAbsent(modes, m -> new Dialect(name, m));
+  }
+
+  /** Turns a trait {@code on} or {@code off}, or replaces a setting. */
+  private void change(String key, String value) {
+    switch (value) {
+      case "on" -> traits.add(constant(Trait.class, key));
+      case "off" -> traits.remove(constant(Trait.class, key));
+      default -> settings.put(constant(Setting.class, key), value);
+    }
   }
 
   public String name() {

@@ -91,6 +91,16 @@ public interface Backend<C> extends AutoCloseable {
    */
   Reading read(C connection, @Nullable Reading last) throws SQLException;
 
+  /**
+   * For a backend that reads only what the served tables reach: from now on it also starts from
+   * each table whose schema and name are among these, in lower case.
+   *
+   * @return whether the last reading may lack such a table
+   */
+  default boolean alsoRead(Set<String> names) {
+    return false;
+  }
+
   /** Text that is cheap to ask for and changes with any table's definition, if there is such. */
   default Optional<String> version(C connection) throws SQLException {
     return Optional.empty();
@@ -131,6 +141,11 @@ public interface Backend<C> extends AutoCloseable {
 
   /** One sentence for each way in which the connection's role can do more than read. */
   default List<String> excessPrivileges(C connection, Metadata metadata) throws SQLException {
+    return List.of();
+  }
+
+  /** One sentence for each grant that the role lacks and that some queries need. */
+  default List<String> missingPrivileges() {
     return List.of();
   }
 

@@ -92,6 +92,17 @@ public class Warehouse implements AutoCloseable {
     return looked(() -> parts.cache().completeFor(tables));
   }
 
+  /** Says which tables dbt and the catalog name, served or not; see {@link Backend#alsoRead}. */
+  public void alsoRead(Set<String> names) {
+    try {
+      if (parts.backend().alsoRead(names)) {
+        parts.cache().readAgain();
+      }
+    } catch (SQLException e) {
+      throw unreadable(e);
+    }
+  }
+
   /** Says that a name was not found, so that metadata which is only re-read with age is re-read. */
   public void nameWasMissing() {
     try {
@@ -114,6 +125,12 @@ public class Warehouse implements AutoCloseable {
   /** See {@link Backend#excessPrivileges}. */
   public List<String> excessPrivileges() {
     return looked(() -> parts.excessPrivileges(known()));
+  }
+
+  /** See {@link Backend#missingPrivileges}. */
+  public List<String> missingPrivileges() {
+    metadata();
+    return parts.backend().missingPrivileges();
   }
 
   /** See {@link Backend#timeZone}. */

@@ -4,14 +4,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
 import warehousecontext.catalog.CatalogException;
 import warehousecontext.catalog.Draft;
 import warehousecontext.catalog.Layer;
 
 /** A dbt manifest and the results beside it, as a layer. Read it once and merge it many times. */
 public final class DbtManifest implements Layer {
+  /** A quoted name, or a bare one. */
+  private static final Pattern NAME =
+      Pattern.compile("[\"`]([^\"`\\n]++)[\"`]|([\\p{L}\\p{N}_$]++)");
+
   private final String file;
   private final Project project;
   private final Map<String, Outcome> outcomes = new HashMap<>();
@@ -38,6 +46,20 @@ public final class DbtManifest implements Layer {
         manifest,
         manifest.resolveSibling("run_results.json"),
         manifest.resolveSibling("sources.json"));
+  }
+
+  /** A model's SQL can also name a table that no source declares. */
+  @Override
+  public Set<String> names() {
+    Set<String> names = new HashSet<>();
+    for (Node node : project.nodes.values()) {
+      names.add(Fields.lower(node.relation().schema()));
+      names.add(Fields.lower(node.relation().name()));
+      NAME.matcher(Objects.requireNonNullElse(node.compiledSql(), ""))
+          .results()
+          .forEach(name -> names.add(Fields.lower(name.group(name.group(1) == null ? 2 : 1))));
+    }
+    return names;
   }
 
   @Override

@@ -64,6 +64,7 @@ public final class Checkup {
         "the role's privileges cannot be read",
         () -> checkup.problems.addAll(warehouse.excessPrivileges()));
     TimeZones.difference(warehouse, clock).ifPresent(checkup.notes::add);
+    checkup.problems.addAll(warehouse.missingPrivileges());
     List<Table> tables = checkup.snapshot.catalog().tables();
     for (int i = 0; i < tables.size() && !cancellation.isCancelled(); i++) {
       progress.at("Checking tables", i, tables.size());
