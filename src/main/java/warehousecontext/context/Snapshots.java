@@ -1,5 +1,7 @@
 package warehousecontext.context;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ public final class Snapshots {
   private final boolean detectPii;
   private final Consumer<String> onWarning;
   private volatile @Nullable Merge last;
+  private volatile List<Layer> announced = List.of();
 
   private record Merge(Metadata metadata, List<Layer> layers, Snapshot snapshot) {
     @SuppressWarnings("ReferenceEquality") // The warehouse promises the same instance.
@@ -123,11 +126,16 @@ public final class Snapshots {
     }
   }
 
-  /** Merges a changed layer now, over the metadata as it was last read. */
-  synchronized void layerChanged() {
-    Merge now = last;
-    if (now != null) {
-      merged(now, now.metadata(), false);
+  /** Merges a changed layer now. It wakes no warehouse, and waits for no first reading. */
+  void layerChanged() {
+    if (last == null) {
+      return;
+    }
+    try {
+      latest(
+          warehouse.sleeps() ? () -> requireNonNull(last).metadata() : warehouse::metadata, false);
+    } catch (Refusal unreachable) {
+      // The next call that reaches the warehouse merges it.
     }
   }
 
@@ -144,11 +152,7 @@ public final class Snapshots {
   private Snapshot latest(Supplier<Metadata> reading, boolean completing) {
     while (true) {
       Merge seen = last;
-      List<Layer> current = layers.stream().map(Supplier::get).toList();
-      if (seen == null || !seen.layers().equals(current)) {
-        warehouse.alsoRead(
-            current.stream().flatMap(layer -> layer.names().stream()).collect(Collectors.toSet()));
-      }
+      announceNames();
       Metadata metadata = reading.get();
       synchronized (this) {
         Merge now = last;
@@ -156,6 +160,15 @@ public final class Snapshots {
           return merged(now, metadata, completing);
         }
       }
+    }
+  }
+
+  private void announceNames() {
+    List<Layer> now = layers.stream().map(Supplier::get).toList();
+    if (!now.equals(announced)) {
+      warehouse.alsoRead(
+          now.stream().flatMap(layer -> layer.names().stream()).collect(Collectors.toSet()));
+      announced = now;
     }
   }
 

@@ -71,7 +71,9 @@ final class Definitions {
             .map(tables::get)
             .map(Definitions::withoutRowCount)
             .collect(Collectors.toSet());
-    return then.equals(now) && earlier.userFunctions().equals(reading.metadata().userFunctions());
+    return then.equals(now)
+        && earlier.userFunctions().equals(reading.metadata().userFunctions())
+        && earlier.modes().equals(reading.metadata().modes());
   }
 
   private static Table withoutRowCount(Table table) {

@@ -44,6 +44,7 @@ final class MetadataCache<C> {
   private @Nullable CompletableFuture<Entry<C>> looking;
   private boolean doubted;
   private boolean outdated;
+  private volatile boolean lacksTables;
   private long nextMissAt;
 
   MetadataCache(Backend<C> backend, Loans<C> loans, LongSupplier nanoTime) {
@@ -101,6 +102,14 @@ final class MetadataCache<C> {
     }
   }
 
+  /** No call goes on without the tables that are named, since a flag on one may mask another. */
+  synchronized void alsoRead(Set<String> names) {
+    if (backend.alsoRead(names) && (last != null || looking != null)) {
+      outdated = true;
+      lacksTables = true;
+    }
+  }
+
   /** Waits for a new reading, since a table is known to have changed. */
   void readAgain() throws SQLException {
     synchronized (this) {
@@ -114,6 +123,9 @@ final class MetadataCache<C> {
   }
 
   private Entry<C> current() throws SQLException {
+    if (lacksTables) {
+      awaitDueLooks();
+    }
     Entry<C> entry;
     CompletableFuture<Entry<C>> look;
     synchronized (this) {
@@ -181,6 +193,7 @@ final class MetadataCache<C> {
           nextMissAt = entry.checkedAt() + gap;
         }
         last = entry;
+        lacksTables &= outdated;
         looking = null;
       }
       look.complete(entry);

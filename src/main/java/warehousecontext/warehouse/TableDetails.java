@@ -89,7 +89,11 @@ final class TableDetails<C> {
     versions.putAll(known.versions());
     return new Reading(
         new Metadata(
-            metadata.database(), metadata.schemas(), List.copyOf(tables.values()), functions),
+            metadata.database(),
+            metadata.schemas(),
+            List.copyOf(tables.values()),
+            functions,
+            metadata.modes()),
         versions);
   }
 }

@@ -94,13 +94,7 @@ public class Warehouse implements AutoCloseable {
 
   /** Says which tables dbt and the catalog name, served or not; see {@link Backend#alsoRead}. */
   public void alsoRead(Set<String> names) {
-    try {
-      if (parts.backend().alsoRead(names)) {
-        parts.cache().readAgain();
-      }
-    } catch (SQLException e) {
-      throw unreadable(e);
-    }
+    parts.cache().alsoRead(names);
   }
 
   /** Says that a name was not found, so that metadata which is only re-read with age is re-read. */

@@ -117,6 +117,11 @@ final class ScriptedBackend implements Backend<AtomicBoolean> {
   }
 
   @Override
+  public boolean alsoRead(Set<String> names) {
+    return true;
+  }
+
+  @Override
   public Map<TableName, String> versions(AtomicBoolean open, Reading reading, Set<TableName> tables)
       throws SQLException {
     take(onAnyStatement);

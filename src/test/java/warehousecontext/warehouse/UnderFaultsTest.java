@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
+import warehousecontext.catalog.Metadata;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
 import warehousecontext.context.WarehouseContext;
@@ -151,6 +153,17 @@ class UnderFaultsTest {
         CompletableFuture.supplyAsync(() -> cell(LABELS), task -> new Thread(task).start());
     read.countDown();
     assertThat(touched.join()).isEqualTo("***");
+  }
+
+  @Test
+  void noCallGoesOnWithoutATableThatALayerHasNamed() {
+    Metadata before = warehouse.metadata();
+    database.onRead = () -> Thread.sleep(400);
+    database.label("email");
+
+    warehouse.alsoRead(Set.of("raw", "people"));
+
+    assertThat(warehouse.metadata()).isNotEqualTo(before);
   }
 
   @Test
