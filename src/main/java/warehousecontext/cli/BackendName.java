@@ -23,7 +23,9 @@ enum BackendName {
           new DuckDbBackend(options.databaseFile(), options.forWarehouse(), options.duckdbMemory)),
   MYSQL(options -> new MySqlBackend(options.settings(), options.forWarehouse())),
   ORACLE(options -> new OracleBackend(options.settings(), options.forWarehouse())),
-  SQLITE(options -> new SqliteBackend(options.databaseFile(), options.forWarehouse())),
+  SQLITE(
+      options ->
+          new SqliteBackend(options.databaseFile(), options.forWarehouse(), options.duckdbMemory)),
   POSTGRES(options -> new PostgresBackend(options.settings(), options.forWarehouse())),
   SNOWFLAKE(options -> new SnowflakeBackend(options.settings(), options.forWarehouse()));
 

@@ -18,7 +18,10 @@ import warehousecontext.catalog.CatalogException;
 import warehousecontext.guard.Refusal;
 import warehousecontext.mcp.StdioServer;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.duckdb.DuckDbEngine;
+import warehousecontext.warehouse.process.Launcher;
 import warehousecontext.warehouse.settings.BadSetting;
+import warehousecontext.warehouse.sqlite.SqliteEngine;
 
 /** The entry point. */
 public final class Main {
@@ -37,10 +40,27 @@ public final class Main {
     System.setOut(err);
     // Drivers convert timestamps through the default zone, and lose an hour where clocks change.
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+    startEngineEarly(args);
     StdioServer.preload();
     // No option has these types, and picocli would load each to register its converter.
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.exit(run(new Stdio(System.in, new FileOutputStream(FileDescriptor.out), err), args));
+  }
+
+  /** It does not wait for the options to be parsed. A wrong guess costs only an idle process. */
+  private static void startEngineEarly(String[] args) {
+    for (String argument : args) {
+      if (argument.startsWith("--sqlite")) {
+        Launcher.startEarly(SqliteEngine.class);
+        return;
+      }
+      if (argument.equals("--demo")
+          || argument.equals("--duckdb")
+          || argument.startsWith("--duckdb=")) {
+        Launcher.startEarly(DuckDbEngine.class);
+        return;
+      }
+    }
   }
 
   /** Runs a command line, and returns its exit status. */

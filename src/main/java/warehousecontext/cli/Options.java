@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import warehousecontext.warehouse.WarehouseOptions;
-import warehousecontext.warehouse.duckdb.DuckDbBackend;
+import warehousecontext.warehouse.process.MemoryBudget;
 import warehousecontext.warehouse.settings.Settings;
 
 /** The options of every command. They may come before or after a subcommand's name. */
@@ -60,8 +60,9 @@ final class Options {
       names = "--duckdb-memory",
       paramLabel = "SIZE",
       scope = INHERIT,
-      description = "The memory that DuckDB's running queries share (${DEFAULT-VALUE}).")
-  String duckdbMemory = DuckDbBackend.DEFAULT_MEMORY_LIMIT;
+      description =
+          "The memory that the queries on a DuckDB or SQLite file share (${DEFAULT-VALUE}).")
+  String duckdbMemory = MemoryBudget.DEFAULT;
 
   @Option(
       names = "--sqlite",

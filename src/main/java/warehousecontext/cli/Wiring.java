@@ -28,6 +28,7 @@ import warehousecontext.mcp.AuditLog;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.duckdb.Demo;
+import warehousecontext.warehouse.process.Scratch;
 
 /** The objects that the options describe. Making them reads every file, but connects to nothing. */
 final class Wiring implements AutoCloseable {
@@ -49,7 +50,10 @@ final class Wiring implements AutoCloseable {
     this.knowledge =
         new Knowledge(
             layers(options, watched), options.detectPii == Options.Switch.ON, notes(options));
-    this.warehouse = options.demo ? Demo.warehouse(bounds) : options.backend().open(options);
+    this.warehouse =
+        options.demo
+            ? Demo.warehouse(bounds, options.duckdbMemory)
+            : options.backend().open(options);
     this.audit = audit(options.auditLog);
     this.context =
         new WarehouseContext(warehouse, bounds, options.maxRows, knowledge, Clock.systemUTC());
@@ -121,9 +125,7 @@ final class Wiring implements AutoCloseable {
     }
     // Only the demo gets here, and nothing can be written beside a catalog inside the JAR.
     try {
-      Path file = Files.createTempFile("warehouse-context-demo", ".notes.jsonl");
-      file.toFile().deleteOnExit();
-      return Notes.in(file, true);
+      return Notes.in(Files.createTempFile(Scratch.folder(), "demo", ".notes.jsonl"), true);
     } catch (IOException e) {
       throw new BadUsage("--allow-notes cannot make a temporary file: " + e.getMessage());
     }

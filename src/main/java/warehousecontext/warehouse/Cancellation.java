@@ -15,7 +15,7 @@ public final class Cancellation {
     listeners.forEach(Runnable::run);
   }
 
-  static Refusal refusal() {
+  public static Refusal refusal() {
     return new Refusal(Refusal.Code.TIMEOUT, "The query was cancelled.");
   }
 

@@ -78,6 +78,11 @@ public abstract class WarehouseContract {
     return List.of();
   }
 
+  /** Whether the engine remembers the length in {@code VARCHAR(40)}. */
+  protected boolean keepsLengths() {
+    return true;
+  }
+
   /** Further ways to write or to reach a file that must fail. Table {@code numbers} has n. */
   protected List<String> otherWrites() {
     return List.of();
@@ -114,7 +119,8 @@ public abstract class WarehouseContract {
   void readsColumnsInOrderWithComments() {
     Table teams = table("teams");
     assertThat(teams.columns()).extracting(Column::name).isEqualTo(stored("id", "title"));
-    assertThat(teams.columns().get(1).type()).containsIgnoringCase("char").contains("40");
+    assertThat(teams.columns().get(1).type()).containsIgnoringCase("char");
+    assertThat(teams.columns().get(1).type().contains("40")).isEqualTo(keepsLengths());
     assertThat(teams.description()).isEqualTo("Who plays.");
     assertThat(teams.columns().get(1).description()).isEqualTo("As printed.");
   }

@@ -4,30 +4,40 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import warehousecontext.guard.Refusal;
-import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.process.Engine;
+import warehousecontext.warehouse.process.MemoryBudget;
+import warehousecontext.warehouse.process.ProcessBackend;
+import warehousecontext.warehouse.process.Target;
 
 /** The bundled shipping warehouse: a DuckDB file in the user's cache, served like any other. */
 public final class Demo {
   private Demo() {}
 
-  /** It is built at the first call of each day, so that its dates keep up. */
   public static Warehouse warehouse(WarehouseOptions options) {
-    return warehouse(options, InstantSource.system(), UserCache.INSTANCE);
+    return warehouse(options, MemoryBudget.DEFAULT);
   }
 
-  static Warehouse warehouse(WarehouseOptions options, InstantSource clock, UserCache cache) {
+  /** It is built at the first call of each day, so that its dates keep up. */
+  public static Warehouse warehouse(WarehouseOptions options, String memory) {
+    return warehouse(options, memory, InstantSource.system(), UserCache.INSTANCE);
+  }
+
+  static Warehouse warehouse(
+      WarehouseOptions options, String memory, InstantSource clock, UserCache cache) {
     String script = Sql.resource("/demo/duckdb.sql");
     return new Warehouse(
         new DuckDbBackend(
             () -> file(cache, script, LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)),
             options,
-            DuckDbBackend.DEFAULT_MEMORY_LIMIT),
+            memory),
         options);
   }
 
@@ -46,16 +56,32 @@ public final class Demo {
   }
 
   private static void build(Path file, String script, LocalDate today) throws IOException {
-    try (Connection engine = Sql.startEngine()) {
-      Statements.execute(
-          engine,
-          "ATTACH " + Sql.literal(file) + " AS demo (TYPE duckdb)",
-          "USE demo",
-          "SET VARIABLE today = DATE '" + today + "'",
-          script,
-          "CHECKPOINT");
-    } catch (SQLException | LinkageError e) {
+    String all =
+        String.join(
+            ";\n",
+            "ATTACH " + Sql.literal(file) + " AS demo (TYPE duckdb)",
+            "USE demo",
+            "SET VARIABLE today = DATE '" + today + "'",
+            script,
+            "CHECKPOINT");
+    try {
+      ProcessBackend.executeOnce(Builder.class, all);
+    } catch (SQLException e) {
       throw new IOException(e);
+    }
+  }
+
+  /** An engine that is not locked down, for the bundled script alone. */
+  public static final class Builder implements Engine {
+    @Override
+    public Connection open(Target target) throws SQLException {
+      return Sql.startEngine();
+    }
+
+    @Override
+    public Rows fetch(Connection connection, String sql, int maxRows, WarehouseOptions bounds)
+        throws SQLException {
+      throw new SQLFeatureNotSupportedException("It runs no queries");
     }
   }
 }

@@ -1,66 +1,46 @@
 package warehousecontext.warehouse.duckdb;
 
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
-import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Failure;
-import warehousecontext.warehouse.Fetch;
-import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.process.MemoryBudget;
+import warehousecontext.warehouse.process.ProcessBackend;
+import warehousecontext.warehouse.process.Session;
 
-/** Holds the file open only while it is in use: even a reader's lock keeps writers out. */
-public final class DuckDbBackend implements JdbcBackend {
-  /** For all running queries together. Nothing spills to disk, which the lock-down closes. */
-  public static final String DEFAULT_MEMORY_LIMIT = "2GB";
-
-  private static final Executor WHEN_IDLE =
-      CompletableFuture.delayedExecutor(1500, TimeUnit.MILLISECONDS, Runnable::run);
-
+/** A DuckDB file. It is never created or written, and its metadata is read again on a change. */
+public final class DuckDbBackend extends ProcessBackend {
   private final Supplier<Path> file;
   private final WarehouseOptions options;
-  private final String memoryLimit;
-  private @Nullable LockedInstance instance;
-  private long lent;
-  private long returned;
 
   public DuckDbBackend(Path file, WarehouseOptions options) {
-    this(file, options, DEFAULT_MEMORY_LIMIT);
+    this(file, options, MemoryBudget.DEFAULT);
   }
 
-  /** With a memory limit in DuckDB's notation, such as {@code 8GB}. */
-  public DuckDbBackend(Path file, WarehouseOptions options, String memoryLimit) {
-    this(file::toAbsolutePath, options, memoryLimit);
+  /** With a memory limit such as {@code 8GB}. */
+  public DuckDbBackend(Path file, WarehouseOptions options, String memory) {
+    this(file::toAbsolutePath, options, memory);
   }
 
   /** With a file that is asked for at each call. */
-  DuckDbBackend(Supplier<Path> file, WarehouseOptions options, String memoryLimit) {
+  DuckDbBackend(Supplier<Path> file, WarehouseOptions options, String memory) {
+    super(DuckDbEngine.class, options, memory);
     this.file = file;
     this.options = options;
-    this.memoryLimit = memoryLimit;
   }
 
   @Override
   public Dialect dialect() {
-    return Sql.DIALECT;
+    return Dialect.named("duckdb");
   }
 
   @Override
@@ -68,138 +48,66 @@ public final class DuckDbBackend implements JdbcBackend {
     return file.get().toString();
   }
 
-  /** Each use has a session of its own, so that nothing one query sets is there for the next. */
   @Override
-  public void afterUse(Connection connection) throws SQLException {
-    close(connection);
+  public Session connect() {
+    FileVersion version = FileVersion.of(file.get());
+    return session(version.path().toString(), version.toString());
   }
 
   @Override
-  public void close(Connection connection) throws SQLException {
-    if (!connection.isClosed()) {
-      connection.close();
-      giveBack();
-    }
+  public Reading read(Session session, @Nullable Reading last) throws SQLException {
+    return new Reading(new MetadataReader(session).read(options.schemas()));
+  }
+
+  /** If the file has changed during the session, which one it read is unknown, and equals none. */
+  @Override
+  public Optional<String> version(Session session) {
+    String before = session.target().stamp();
+    String now = FileVersion.of(Path.of(session.target().location())).toString();
+    return Optional.of(now.equals(before) ? now : before + now);
   }
 
   @Override
-  public void abort(Connection connection) {}
-
-  @Override
-  public Rows run(
-      Connection connection, GuardedQuery query, WarehouseOptions bounds, Cancellation stop)
+  protected Rows attempt(Session session, GuardedQuery query, WarehouseOptions bounds)
       throws SQLException {
     try {
-      return JdbcBackend.super.run(connection, query, bounds, stop);
+      return session.fetch(query.sql(), query.maxRows(), bounds);
     } catch (SQLException e) {
-      if (Errors.endsTheEngine(e)) {
-        close();
+      if (Errors.isBeforeReading(e) && !session.target().spills()) {
+        refuseBrokenViews(query, session);
       }
       throw e;
     }
   }
 
   @Override
-  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
-    return new Reading(new MetadataReader(connection).read(options.schemas()));
-  }
-
-  @Override
-  public Optional<String> version(Connection connection) {
-    return Optional.of(FileVersion.of(file.get()).toString());
-  }
-
-  @Override
-  public Duration metadataAge() {
-    return Duration.ZERO;
-  }
-
-  @Override
-  public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
-    // The driver's cancel waits until planning is over, but DuckDB's own limit does not.
-    statement.execute("SET SESSION max_execution_time = " + (options.timeout().toMillis() + 100));
-    List<Type> types = new ArrayList<>();
-    Connection connection = statement.getConnection();
-    try (ResultSet columns = statement.executeQuery("DESCRIBE " + query.sql())) {
-      while (columns.next()) {
-        types.add(Type.parse(columns.getString("column_type")));
-      }
-    } catch (SQLException e) {
-      if (query.readsPiiTable()) {
-        refuseBrokenViews(query, connection);
-      }
-      throw new Errors.BeforeReading(e);
-    }
-    return new Projection(types, options).around(query);
-  }
-
-  /** The error of a view that no longer binds names what it reads, which may be hidden. */
-  private static void refuseBrokenViews(GuardedQuery query, Connection connection)
-      throws SQLException {
-    String database = Sql.attachedName(connection);
-    for (TableName table : query.tables()) {
-      try {
-        Statements.execute(connection, "DESCRIBE " + Sql.name(database, table));
-      } catch (SQLException e) {
-        throw new Refusal(
-            Refusal.Code.WAREHOUSE,
-            "The view "
-                + table
-                + " is broken, or reads a file. Use another table, and tell the user.");
-      }
-    }
-  }
-
-  @Override
-  public Failure explain(SQLException error) {
+  protected Failure interpret(SQLException error) {
     return Errors.explain(error);
   }
 
-  /** Lets go of the file, as soon as the queries that are running have ended. */
-  @Override
-  public synchronized void close() {
-    try {
-      if (instance != null) {
-        instance.close();
+  /** Tells a fault of a view from one of the query. */
+  private static void refuseBrokenViews(GuardedQuery query, Session session) throws SQLException {
+    String database = session.texts(Sql.ATTACHED_NAME).get(0);
+    for (TableName table : query.tables()) {
+      try {
+        session.ask("DESCRIBE " + Sql.name(database, table));
+      } catch (SQLException e) {
+        // The error names what the view reads, which may be hidden.
+        String detail = query.readsPiiTable() ? "" : " " + Errors.message(e);
+        String cause =
+            Errors.missingDatabase(e)
+                .map(missing -> renamed(missing, database))
+                .orElse(
+                    " is broken, or reads a file. Use another table, and tell the user." + detail);
+        throw new Refusal(Refusal.Code.WAREHOUSE, "The view " + table + cause);
       }
-    } catch (SQLException e) {
-      // Nothing was written, so nothing is lost, and the next call opens the file afresh.
-    } finally {
-      instance = null;
     }
   }
 
-  @Override
-  public synchronized Connection connect() {
-    FileVersion version = FileVersion.of(file.get());
-    try {
-      if (instance == null || !instance.version().equals(version)) {
-        close();
-        instance = LockedInstance.open(version, options.timeZone(), memoryLimit);
-      }
-      Connection connection = instance.connect();
-      lent++;
-      return connection;
-    } catch (SQLException e) {
-      close();
-      throw version.unavailable(e);
-    } catch (LinkageError e) {
-      throw new Refusal(
-          Refusal.Code.UNAVAILABLE,
-          "DuckDB's native library does not load on this machine: " + e + ", " + e.getCause());
-    }
-  }
-
-  private synchronized void giveBack() {
-    long count = ++returned;
-    if (count == lent) {
-      WHEN_IDLE.execute(() -> releaseIfUnusedSince(count));
-    }
-  }
-
-  private synchronized void releaseIfUnusedSince(long count) {
-    if (lent == count) {
-      close();
-    }
+  private static String renamed(String missing, String database) {
+    return (" names the database %1$s, but DuckDB calls a database after its file, and this one is"
+            + " %2$s. Tell the user: if the file was renamed, give it the name %1$s again or create"
+            + " its views again.")
+        .formatted(missing, database);
   }
 }

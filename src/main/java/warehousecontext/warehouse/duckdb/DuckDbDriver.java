@@ -30,10 +30,14 @@ final class DuckDbDriver {
   private DuckDbDriver() {}
 
   static Connection connect(String url, Properties settings) throws SQLException {
+    return Objects.requireNonNull(load().connect(url, settings));
+  }
+
+  static Driver load() {
     try {
+      Class.forName("org.duckdb.DuckDBNative", true, LOADER);
       Class<?> type = LOADER.loadClass(DuckDBDriver.class.getName());
-      Driver driver = type.asSubclass(Driver.class).getConstructor().newInstance();
-      return Objects.requireNonNull(driver.connect(url, settings));
+      return type.asSubclass(Driver.class).getConstructor().newInstance();
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("DuckDB's driver does not load", e);
     }

@@ -1,6 +1,7 @@
 package warehousecontext.warehouse.duckdb;
 
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import warehousecontext.warehouse.Failure;
 
@@ -15,24 +16,18 @@ final class Errors {
           "\\s+(LINE \\d+:|Did you mean|Candidate (bindings|tables|Entries)|Stack Trace:).*",
           Pattern.DOTALL);
 
-  /** How the macros of size-limits.sql fail. */
-  private static final String SIZE_LIMIT = "'past the size limit'";
+  /** Marks an error from binding a query, when no row has been read. */
+  static final String BEFORE_READING = "before reading";
 
-  /** An error from binding a query, when no row has been read. */
-  static final class BeforeReading extends SQLException {
-    private static final long serialVersionUID = 1L;
-
-    BeforeReading(SQLException cause) {
-      super(cause.getMessage(), cause);
-    }
-  }
+  private static final Pattern MISSING_DATABASE =
+      Pattern.compile("Catalog \"(.+?)\" does not exist");
 
   private Errors() {}
 
   static Failure explain(SQLException error) {
     String message = message(error);
     // An enum's type lists its values, so it counts as data.
-    boolean valueFree = error instanceof BeforeReading && !message.contains("ENUM(");
+    boolean valueFree = isBeforeReading(error) && !message.contains("ENUM(");
     // The guard slices what it unnests, so that a struct cannot add columns.
     String advice =
         message.contains("ARRAY_SLICE can only operate")
@@ -41,24 +36,31 @@ final class Errors {
     return new Failure(sqlState(message), message + advice, valueFree);
   }
 
-  static String message(SQLException error) {
-    return TRAILER.matcher(String.valueOf(error.getMessage())).replaceFirst("");
+  static boolean isBeforeReading(SQLException error) {
+    return BEFORE_READING.equals(error.getSQLState());
   }
 
-  /** After these, DuckDB refuses every query until it is started again. */
-  static boolean endsTheEngine(SQLException error) {
-    return message(error).startsWith("FATAL") || message(error).startsWith("INTERNAL");
+  /** The database that a statement names, if that is not attached. */
+  static Optional<String> missingDatabase(SQLException error) {
+    return MISSING_DATABASE
+        .matcher(message(error))
+        .results()
+        .map(found -> found.group(1))
+        .findFirst();
+  }
+
+  static String message(SQLException error) {
+    return TRAILER.matcher(String.valueOf(error.getMessage())).replaceFirst("");
   }
 
   private static String sqlState(String message) {
     String[] parts = message.split(" Error: ", 2);
     String detail = parts[parts.length - 1];
     return switch (parts[0]) {
-      case "INTERRUPT" -> "57014";
       case "Out of Memory" -> "53200";
       case "IO", "FATAL" -> "58000";
       case "Parser", "Binder", "Catalog" -> "42000";
-      case "Conversion" -> detail.contains(SIZE_LIMIT) ? "54000" : "22018";
+      case "Conversion" -> "22018";
       case "Out of Range" -> "22003";
       case "Invalid Input" -> invalidInput(detail);
       default -> "HY000";

@@ -5,7 +5,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import warehousecontext.guard.Refusal;
@@ -21,17 +20,6 @@ record FileVersion(Path path, List<?> database, List<?> log) {
     } catch (IOException e) {
       throw new Refusal(Refusal.Code.UNAVAILABLE, "Cannot read " + path + ": " + e);
     }
-  }
-
-  /** Why this file cannot be used just now. */
-  Refusal unavailable(SQLException error) {
-    String cause = Errors.message(error);
-    boolean locked = cause.contains("Could not set lock") || cause.contains("another process");
-    String summary =
-        locked
-            ? "Another process is writing " + path + ". Try again when it has finished. "
-            : "Cannot open " + path + ". ";
-    return new Refusal(Refusal.Code.UNAVAILABLE, summary + cause);
   }
 
   private static List<?> state(Path path) throws IOException {

@@ -1,68 +1,95 @@
 package warehousecontext.warehouse.duckdb;
 
-import static warehousecontext.warehouse.duckdb.Sql.DIALECT;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.process.Scratch;
+import warehousecontext.warehouse.process.Target;
 
-/** An engine that can read one file, and can write nothing and reach nothing else. */
+/**
+ * An engine that can read one file, and can write nothing and reach nothing else.
+ *
+ * <p>Switching external access off is not enough: DuckDB then exempts each attached file, so that
+ * {@code COPY (SELECT 1) TO 'shop.duckdb'} would overwrite the database.
+ */
 final class LockedInstance implements AutoCloseable {
-  /** Holds size-limits.sql. A file's database is named up to its first dot, so none can clash. */
-  private static final String LIMITS = "\"size.limits\"";
+  /**
+   * Stands in for {@code memory}. A file's database is named up to its first dot, so none clashes.
+   */
+  private static final String EMPTY = "\"no.file\"";
 
-  private final FileVersion version;
+  private static final long MOST_SPILLED_BYTES = 50_000_000_000L;
+
+  private final Target target;
   private final Connection root;
-  private final String searchPath;
+  private final String database;
 
-  private LockedInstance(FileVersion version, Connection root, String database) {
-    this.version = version;
+  private LockedInstance(Target target, Connection root, String database) {
+    this.target = target;
     this.root = root;
-    // Built-ins come first, so that no stored macro can stand in for one, even where the name is
-    // implicit (count(*), ||, [1]). The file's main schema follows, since views rely on it.
-    this.searchPath =
-        LIMITS + ".main,system.main,system.pg_catalog," + DIALECT.quote(database) + ".main";
+    this.database = database;
   }
 
-  static LockedInstance open(FileVersion version, ZoneId zone, String memoryLimit)
-      throws SQLException {
-    Connection root = Sql.startEngine();
+  /** With the whole file system off, so it cannot spill. */
+  static LockedInstance sealed(Target target) throws SQLException {
+    LockedInstance instance = attach(target);
     try {
-      Statements.execute(
-          root,
-          "ATTACH ':memory:' AS " + LIMITS,
-          "USE " + LIMITS,
-          "DETACH memory",
-          Sql.resource("size-limits.sql"),
-          "SET memory_limit = " + DIALECT.string(memoryLimit),
-          "SET GLOBAL TimeZone = " + DIALECT.string(icuName(zone)),
-          // Left alone it follows the machine's locale, and a Thai one counts Buddhist years.
-          "SET GLOBAL Calendar = 'gregorian'",
-          // DuckDB names the database as it always would: views that dbt writes use that name.
-          "ATTACH " + Sql.literal(version.path()) + " (TYPE duckdb, READ_ONLY)",
-          "SET enable_external_access = false",
-          // Without this, COPY can still overwrite the attached file and read_blob can read it.
-          "SET disabled_filesystems = 'LocalFileSystem'",
-          "SET allowed_configs = ['max_execution_time']",
-          "SET lock_configuration = true");
-      return new LockedInstance(version, root, Sql.attachedName(root));
+      instance.lock("SET disabled_filesystems = 'LocalFileSystem'");
+      return instance;
     } catch (SQLException e) {
-      root.close();
+      instance.close();
       throw e;
     }
   }
 
-  FileVersion version() {
-    return version;
+  /**
+   * The one session of an engine that can reach its spill folder. The file gets no exemption,
+   * because it is detached first. A transaction that has used it can go on reading it.
+   */
+  static Connection spilling(Target target) throws SQLException {
+    try (LockedInstance instance = attach(target)) {
+      Path folder = Scratch.ofThisProcess().resolve("spill");
+      long free = Files.getFileStore(Scratch.folder()).getUsableSpace();
+      Connection session = instance.connect();
+      try {
+        Statements.execute(session, "BEGIN", "SELECT count(*) FROM duckdb_schemas()");
+        Statements.execute(
+            instance.root,
+            "DETACH " + instance.database,
+            "SET temp_directory = " + Sql.literal(folder));
+        instance.lock(
+            "SET max_temp_directory_size = '" + Math.min(free / 2, MOST_SPILLED_BYTES) + "B'");
+        return session;
+      } catch (SQLException e) {
+        session.close();
+        throw e;
+      }
+    } catch (IOException e) {
+      throw new Refusal(
+          Refusal.Code.TOO_LARGE,
+          "The query needs more memory than the server allows, and there is no temporary folder to"
+              + " spill to. Filter or aggregate earlier.");
+    }
+  }
+
+  boolean serves(Target wanted) {
+    return target.equals(wanted);
   }
 
   /** A new session, so that nothing one query sets or creates is there for the next. */
   Connection connect() throws SQLException {
+    // Built-ins come first, so that no stored macro can stand in for one, even where the name is
+    // implicit (count(*), ||, [1]). The file's main schema follows, since views rely on it.
+    String searchPath = EMPTY + ".main,system.main,system.pg_catalog," + database + ".main";
     Connection connection = DuckDbDriver.duplicate(root);
     try {
-      Statements.execute(connection, "SET search_path = " + DIALECT.string(searchPath));
+      Statements.execute(connection, "SET search_path = " + Sql.string(searchPath));
       return connection;
     } catch (SQLException e) {
       connection.close();
@@ -74,6 +101,33 @@ final class LockedInstance implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     root.close();
+  }
+
+  private static LockedInstance attach(Target target) throws SQLException {
+    Connection root = Sql.startEngine();
+    try {
+      Statements.execute(
+          root,
+          "ATTACH ':memory:' AS " + EMPTY,
+          "USE " + EMPTY,
+          "DETACH memory",
+          "SET memory_limit = '" + target.memory() + "B'",
+          "SET GLOBAL TimeZone = " + Sql.string(icuName(target.zone())),
+          // Left alone it follows the machine's locale, and a Thai one counts Buddhist years.
+          "SET GLOBAL Calendar = 'gregorian'",
+          // DuckDB names the database as it always would: views that dbt writes use that name.
+          "ATTACH " + Sql.string(target.location()) + " (TYPE duckdb, READ_ONLY)");
+      String database = Statements.texts(root, Sql.ATTACHED_NAME).get(0);
+      return new LockedInstance(target, root, Sql.quote(database));
+    } catch (SQLException e) {
+      root.close();
+      throw e;
+    }
+  }
+
+  private void lock(String lastSetting) throws SQLException {
+    Statements.execute(
+        root, "SET enable_external_access = false", lastSetting, "SET lock_configuration = true");
   }
 
   private static String icuName(ZoneId zone) {

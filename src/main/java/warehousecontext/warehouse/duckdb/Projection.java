@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.guard.GuardedQuery;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.Values;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -38,8 +37,8 @@ final class Projection {
     this.budget = SPARE_CHARS + (long) TEXT_TO_JSON * options.maxResultBytes();
   }
 
-  Fetch around(GuardedQuery query) {
-    long rows = query.maxRows() + 1L;
+  Fetch around(String sql, int maxRows) {
+    long rows = maxRows + 1L;
     List<String> cells = new ArrayList<>();
     List<String> sizes = new ArrayList<>();
     long largestRow = 0;
@@ -56,7 +55,7 @@ final class Projection {
     }
     String names = IntStream.range(0, types.size()).mapToObj(i -> "c" + i).collect(joining(", "));
     String select = "SELECT " + String.join(", ", cells);
-    String from = " FROM (" + query.sql() + "\n) AS result(" + names + ")";
+    String from = " FROM (" + sql + "\n) AS result(" + names + ")";
     if (largestRow <= budget / rows) {
       return new Fetch(select + from + " LIMIT " + rows, row -> Optional.of(read(row)));
     }

@@ -10,13 +10,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Properties;
-import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
-import warehousecontext.warehouse.Statements;
 
 /** The pieces of this package's own statements. */
 final class Sql {
-  static final Dialect DIALECT = Dialect.named("duckdb");
+  /** Gives the name of the one file that is attached. */
+  static final String ATTACHED_NAME =
+      "SELECT database_name FROM duckdb_databases() WHERE path IS NOT NULL";
 
   private Sql() {}
 
@@ -33,19 +33,21 @@ final class Sql {
     return DuckDbDriver.connect("jdbc:duckdb:", settings);
   }
 
-  static String literal(Path file) {
-    return DIALECT.string(file.toAbsolutePath().toString());
+  /** The engine process has no use for the dialect, which is slow to load. */
+  static String string(String text) {
+    return "'" + text.replace("'", "''") + "'";
   }
 
-  /** The name of the one file that is attached. */
-  static String attachedName(Connection connection) throws SQLException {
-    String sql = "SELECT database_name FROM duckdb_databases() WHERE path IS NOT NULL";
-    return Statements.texts(connection, sql).get(0);
+  static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  static String literal(Path file) {
+    return string(file.toAbsolutePath().toString());
   }
 
   static String name(String database, TableName table) {
-    return String.join(
-        ".", DIALECT.quote(database), DIALECT.quote(table.schema()), DIALECT.quote(table.name()));
+    return String.join(".", quote(database), quote(table.schema()), quote(table.name()));
   }
 
   static String resource(String name) {

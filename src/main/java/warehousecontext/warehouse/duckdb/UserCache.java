@@ -1,6 +1,8 @@
 package warehousecontext.warehouse.duckdb;
 
+import java.io.File;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -12,14 +14,18 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.zip.CRC32;
+import warehousecontext.warehouse.process.Scratch;
 
 /**
  * Keeps files that are slow to make from one run to the next. Where the user has no cache folder
- * that is theirs alone, a temporary folder stands in until the process ends.
+ * that is theirs alone, the server's temporary folder stands in.
  */
 final class UserCache {
   static final UserCache INSTANCE = new UserCache(folder(System.getenv()));
@@ -30,8 +36,14 @@ final class UserCache {
   /** Another version may belong to a server that is still running, so it gets this long. */
   private static final Duration GRACE = Duration.ofDays(2);
 
+  /** One that has not been written to for this long was left by a process that was killed. */
+  private static final Duration DRAFT_GRACE = Duration.ofMinutes(1);
+
+  private static final String DRAFT = "draft.";
+
   private final Path folder;
-  private @Nullable Path temporary;
+  private final Set<List<?>> checked = new HashSet<>();
+  private boolean unusable;
 
   /** Writes a file that does not exist yet. */
   @FunctionalInterface
@@ -43,19 +55,19 @@ final class UserCache {
     this.folder = folder;
   }
 
-  /** The file {@code kind.version}, made now if it is not there. It is never seen half written. */
+  /**
+   * The file of this kind and version, made now unless it is there and whole. Its name ends in its
+   * checksum: a library that has been cut short would crash the process that loads it.
+   */
   synchronized Path file(String kind, String version, Maker maker) throws IOException {
-    if (temporary == null) {
+    if (!unusable) {
       try {
         return keep(ownFolder(), kind, version, maker);
       } catch (IOException e) {
-        temporary = Files.createTempDirectory("warehouse-context");
-        temporary.toFile().deleteOnExit();
+        unusable = true;
       }
     }
-    Path file = keep(temporary, kind, version, maker);
-    file.toFile().deleteOnExit();
-    return file;
+    return keep(Scratch.folder(), kind, version, maker);
   }
 
   private static Path folder(Map<String, String> environment) {
@@ -87,35 +99,70 @@ final class UserCache {
     return folder;
   }
 
-  private static Path keep(Path folder, String kind, String version, Maker maker)
-      throws IOException {
-    Path file = folder.resolve(kind + "." + version);
-    if (Files.exists(file)) {
-      return file;
+  private Path keep(Path folder, String kind, String version, Maker maker) throws IOException {
+    String prefix = kind + "." + version + ".";
+    removeOld(folder, DRAFT, DRAFT_GRACE);
+    for (Path file : list(folder, prefix)) {
+      if (isWhole(file)) {
+        return file;
+      }
+      file.toFile().delete();
     }
-    removeOld(folder, kind);
-    Path draft = folder.resolve(kind + "." + UUID.randomUUID());
+    removeOld(folder, kind + ".", GRACE);
+    Path draft = folder.resolve(DRAFT + UUID.randomUUID());
     try {
       maker.make(draft);
       try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
         written.force(true);
       }
+      Path file = folder.resolve(prefix + checksum(draft));
       // Another server may have won the race, and have its copy open.
-      return Files.exists(file) ? file : Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      return isWhole(file) ? file : Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
   }
 
-  private static void removeOld(Path folder, String kind) throws IOException {
-    long limit = Instant.now().minus(GRACE).toEpochMilli();
-    try (DirectoryStream<Path> versions = Files.newDirectoryStream(folder, kind + ".*")) {
-      for (Path version : versions) {
-        if (version.toFile().lastModified() < limit) {
-          // Windows keeps one that is in use, until a later try.
-          version.toFile().delete();
-        }
+  private boolean isWhole(Path file) throws IOException {
+    File found = file.toFile();
+    List<?> state = List.of(file, found.length(), found.lastModified());
+    if (!checked.contains(state)
+        && found.isFile()
+        && file.toString().endsWith("." + checksum(file))) {
+      checked.add(state);
+    }
+    return checked.contains(state);
+  }
+
+  private static String checksum(Path file) throws IOException {
+    CRC32 sum = new CRC32();
+    ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 18);
+    try (FileChannel bytes = FileChannel.open(file)) {
+      while (bytes.read(buffer.clear()) >= 0) {
+        sum.update(buffer.flip());
       }
     }
+    return Long.toHexString(sum.getValue());
+  }
+
+  private static void removeOld(Path folder, String prefix, Duration age) throws IOException {
+    long limit = Instant.now().minus(age).toEpochMilli();
+    for (Path file : list(folder, prefix)) {
+      if (file.toFile().lastModified() < limit) {
+        // Windows keeps one that is in use, until a later try.
+        file.toFile().delete();
+      }
+    }
+  }
+
+  /** In order, so that of two copies the same one is always taken. */
+  private static Set<Path> list(Path folder, String prefix) throws IOException {
+    Set<Path> files = new TreeSet<>();
+    try (DirectoryStream<Path> found =
+        Files.newDirectoryStream(
+            folder, file -> file.getFileName().toString().startsWith(prefix))) {
+      found.forEach(files::add);
+    }
+    return files;
   }
 }

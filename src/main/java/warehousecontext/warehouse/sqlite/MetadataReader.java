@@ -1,16 +1,13 @@
 package warehousecontext.warehouse.sqlite;
 
-import static warehousecontext.warehouse.Statements.forEachRow;
-import static warehousecontext.warehouse.Statements.texts;
-
 import java.io.File;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.sqlite.SQLiteErrorCode;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Metadata;
@@ -18,7 +15,8 @@ import warehousecontext.catalog.Table;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
-import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.process.Row;
+import warehousecontext.warehouse.process.Session;
 
 /** Reads the file's tables one by one, so that a broken view takes no other with it. */
 final class MetadataReader {
@@ -51,44 +49,40 @@ final class MetadataReader {
         ON CASE WHEN f."to" IS NULL THEN c.pk = f.seq + 1 ELSE c.name = f."to" COLLATE NOCASE END
       ORDER BY f.id, f.seq""";
 
+  private static final Set<SQLiteErrorCode> OF_ONE_TABLE =
+      Set.of(SQLiteErrorCode.SQLITE_ERROR, SQLiteErrorCode.SQLITE_CORRUPT);
+
   private record Entry(TableName name, String type, String sql, boolean withoutRowId) {}
 
-  private final Connection connection;
+  private final Session session;
   private final File file;
   private final MetadataBuilder metadata = new MetadataBuilder();
 
-  MetadataReader(Connection connection, Path file) {
-    this.connection = connection;
+  MetadataReader(Session session, Path file) {
+    this.session = session;
     this.file = file.toFile();
   }
 
-  /** The definitions themselves: another file put in this one's place can have the same counter. */
-  String version() throws SQLException {
-    String schema = texts(connection, "SELECT group_concat(sql) FROM sqlite_schema").get(0);
+  /** Text that changes with the rows, where they are counted. */
+  static String countsVersion(Path path) {
+    File file = path.toFile();
     File log = new File(file + "-wal");
     long logged = log.length() > 0 ? log.lastModified() : 0;
-    return counted() ? file.lastModified() + " " + logged + " " + schema : schema;
+    return isCounted(file) ? file.lastModified() + " " + logged : "";
   }
 
   Metadata read(List<String> wanted) throws SQLException {
     List<String> schemas =
         MetadataBuilder.servedSchemas(
             wanted.isEmpty() ? List.of(SCHEMA) : wanted, List.of(SCHEMA), file.getName());
-    Statements.execute(connection, "BEGIN");
-    List<Entry> entries = new ArrayList<>();
-    forEachRow(
-        connection,
-        TABLES,
-        row -> {
-          TableName name = new TableName(SCHEMA, row.getString(1));
-          entries.add(new Entry(name, row.getString(2), row.getString(3), row.getBoolean(4)));
-        });
-    for (Entry entry : entries) {
+    for (Row row : session.ask(TABLES)) {
       try {
-        read(entry);
+        read(
+            new Entry(new TableName(SCHEMA, row.text(0)), row.text(1), row.text(2), row.isTrue(3)));
       } catch (SQLException e) {
         // A view of a dropped table, or a table that needs an extension, cannot be queried either.
-        if (e.getErrorCode() != SQLiteErrorCode.SQLITE_ERROR.code) {
+        // A table with damaged pages goes without its count.
+        if (!OF_ONE_TABLE.contains(SqliteBackend.code(e))) {
           throw e;
         }
       }
@@ -100,6 +94,10 @@ final class MetadataReader {
     boolean stored = entry.type().equals("table");
     CreateTable text = new CreateTable(stored ? entry.sql() : "");
     List<Column> columns = columns(entry.name().name(), text);
+    if (columns.isEmpty()) {
+      // Its name is not UTF-8, so no statement can name it.
+      return;
+    }
     Table.Builder table = metadata.table(entry.name()).description(text.comment());
     columns.forEach(column -> metadata.column(entry.name(), column));
     if (stored) {
@@ -113,63 +111,52 @@ final class MetadataReader {
   }
 
   private List<Column> columns(String table, CreateTable text) throws SQLException {
-    List<Column> columns = new ArrayList<>();
-    forEachRow(
-        connection,
-        "SELECT cid, name, type FROM pragma_table_xinfo(?) WHERE hidden <> 1 ORDER BY cid",
-        row ->
-            columns.add(
-                Column.of(row.getString(2), row.getString(3))
-                    .withDescription(text.comment(row.getInt(1)))
-                    .withGeneratedAs(text.generatedAs(row.getInt(1)))),
-        table);
-    return columns;
+    String sql = "SELECT cid, name, type FROM pragma_table_xinfo(?) WHERE hidden <> 1 ORDER BY cid";
+    return session.ask(sql, table).stream()
+        .map(
+            row ->
+                Column.of(row.text(1), row.text(2))
+                    .withDescription(text.comment((int) row.number(0)))
+                    .withGeneratedAs(text.generatedAs((int) row.number(0))))
+        .toList();
   }
 
   private void readKeysAndIndexes(Entry entry, Table.Builder table) throws SQLException {
     TableName name = entry.name();
     String primaryKey = "SELECT name FROM pragma_table_xinfo(?) WHERE pk ORDER BY pk";
-    table.key(texts(connection, primaryKey, name.name()));
+    table.key(session.texts(primaryKey, name.name()));
     // The rows are a tree of their own, which says that the table's indexes are known.
     Map<String, List<String>> indexes = new LinkedHashMap<>(Map.of(name.name(), List.of()));
-    forEachRow(
-        connection,
-        INDEXES,
-        row -> {
-          String index = row.getString(1);
-          indexes.computeIfAbsent(index, unused -> new ArrayList<>()).add(row.getString(2));
-          if (row.getBoolean(3) && entry.withoutRowId()) {
-            table.clusteredIndex(index);
-          }
-          if (row.getBoolean(4) && row.getBoolean(5)) {
-            metadata.keyColumn(name, index, row.getString(2));
-          }
-        },
-        name.name());
+    for (Row row : session.ask(INDEXES, name.name())) {
+      String index = row.text(0);
+      indexes.computeIfAbsent(index, unused -> new ArrayList<>()).add(row.text(1));
+      if (row.isTrue(2) && entry.withoutRowId()) {
+        table.clusteredIndex(index);
+      }
+      if (row.isTrue(3) && row.isTrue(4)) {
+        metadata.keyColumn(name, index, row.text(1));
+      }
+    }
     indexes.forEach(table::index);
-    forEachRow(
-        connection,
-        FOREIGN_KEYS,
-        row -> {
-          TableName target = new TableName(SCHEMA, row.getString(3));
-          metadata.foreignKeyColumn(
-              name, row.getString(1), row.getString(2), target, row.getString(4));
-        },
-        name.name());
-  }
-
-  private void readRowCount(String name, Table.Builder table) throws SQLException {
-    Statements.RowAction count = row -> table.rowCount(row.getLong(1));
-    if (counted()) {
-      forEachRow(connection, "SELECT count(*) FROM " + Dialect.named("sqlite").quote(name), count);
-    } else if (!texts(connection, "SELECT 1 FROM pragma_table_info('sqlite_stat1')").isEmpty()) {
-      String analyzed =
-          "SELECT max(CAST(stat AS INTEGER)) FROM sqlite_stat1 WHERE tbl = ? GROUP BY tbl";
-      forEachRow(connection, analyzed, count, name);
+    for (Row row : session.ask(FOREIGN_KEYS, name.name())) {
+      TableName target = new TableName(SCHEMA, row.text(2));
+      metadata.foreignKeyColumn(name, row.text(0), row.text(1), target, row.text(3));
     }
   }
 
-  private boolean counted() {
+  private void readRowCount(String name, Table.Builder table) throws SQLException {
+    List<Row> counts = List.of();
+    if (isCounted(file)) {
+      counts = session.ask("SELECT count(*) FROM " + Dialect.named("sqlite").quote(name));
+    } else if (!session.ask("SELECT 1 FROM pragma_table_info('sqlite_stat1')").isEmpty()) {
+      String analyzed =
+          "SELECT coalesce(max(CAST(stat AS INTEGER)), 0) FROM sqlite_stat1 WHERE tbl = ? GROUP BY tbl";
+      counts = session.ask(analyzed, name);
+    }
+    counts.forEach(row -> table.rowCount(row.number(0)));
+  }
+
+  private static boolean isCounted(File file) {
     return file.length() <= COUNTED_BYTES;
   }
 }

@@ -1,41 +1,44 @@
 package warehousecontext.warehouse.sqlite;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteConnection;
 import org.sqlite.SQLiteErrorCode;
-import org.sqlite.SQLiteLimits;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.sql.Dialect;
-import warehousecontext.warehouse.Cells;
+import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Failure;
-import warehousecontext.warehouse.Fetch;
-import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.Reading;
-import warehousecontext.warehouse.Statements;
-import warehousecontext.warehouse.Values;
+import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.process.MemoryBudget;
+import warehousecontext.warehouse.process.ProcessBackend;
+import warehousecontext.warehouse.process.Session;
 
-/** Opens the file for each use, so that a replaced file is seen and no query leaves a setting. */
-public final class SqliteBackend implements JdbcBackend {
-  private static final int LONGEST_VALUE_BYTES = 64 << 20;
-
-  /** The SQLSTATE given to errors that are found before any row is read. */
-  private static final String NOT_COMPILED = "42000";
+/** A SQLite file. It is never created or written, and a change is seen at the next call. */
+public final class SqliteBackend extends ProcessBackend {
+  /** Not {@code schema_version}: another file put in this one's place can have the same. */
+  private static final String DEFINITIONS =
+      "SELECT coalesce(group_concat(sql), '') FROM sqlite_schema";
 
   private final Path file;
   private final WarehouseOptions options;
   private final RowOrderCheck rowOrder = new RowOrderCheck();
 
   public SqliteBackend(Path file, WarehouseOptions options) {
+    this(file, options, MemoryBudget.DEFAULT);
+  }
+
+  /** With a memory limit such as {@code 8GB}. */
+  public SqliteBackend(Path file, WarehouseOptions options, String memory) {
+    super(SqliteEngine.class, options, memory);
     this.file = file.toAbsolutePath();
     this.options = options;
   }
@@ -51,82 +54,75 @@ public final class SqliteBackend implements JdbcBackend {
   }
 
   @Override
-  public Connection connect() throws SQLException {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setReadOnly(true);
-    config.enableLoadExtension(false);
+  public Session connect() {
     // As a URI, a ? in the file's name starts no options.
-    return config.createConnection("jdbc:sqlite:" + file.toUri());
+    String stamp = WalFile.stamp(file);
+    return WalFile.isIdleInReadOnlyFolder(file)
+        ? session(file.toUri() + "?immutable=1", stamp)
+        : session(file.toUri().toString(), "");
   }
 
+  /** Every table has the version of all definitions, which unlike {@link #version} ignores rows. */
   @Override
-  public void lockDown(Connection connection) throws SQLException {
-    SQLiteConnection sqlite = connection.unwrap(SQLiteConnection.class);
-    // This also stops VACUUM INTO, which a read-only connection would otherwise run.
-    sqlite.setLimit(SQLiteLimits.SQLITE_LIMIT_ATTACHED, 0);
-    sqlite.setLimit(SQLiteLimits.SQLITE_LIMIT_LENGTH, LONGEST_VALUE_BYTES);
-    Statements.execute(connection, "PRAGMA query_only = ON");
-  }
-
-  @Override
-  public void afterUse(Connection connection) throws SQLException {
-    connection.close();
-  }
-
-  @Override
-  public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
-    Metadata metadata = new MetadataReader(connection, file).read(options.schemas());
+  public Reading read(Session session, @Nullable Reading last) throws SQLException {
+    Metadata metadata = new MetadataReader(session, file).read(options.schemas());
+    String version = definitions(session);
     rowOrder.learn(metadata);
-    return new Reading(metadata);
+    return new Reading(
+        metadata, metadata.tables().stream().collect(toMap(Table::name, table -> version)));
   }
 
   @Override
-  public Optional<String> version(Connection connection) throws SQLException {
-    return Optional.of(new MetadataReader(connection, file).version());
+  public Optional<String> version(Session session) throws SQLException {
+    return Optional.of(MetadataReader.countsVersion(file) + " " + definitions(session));
   }
 
   @Override
-  public Duration metadataAge() {
-    return Duration.ZERO;
+  public Map<TableName, String> versions(Session session, Reading reading, Set<TableName> tables)
+      throws SQLException {
+    String version = definitions(session);
+    return tables.stream().collect(toMap(table -> table, table -> version));
   }
 
   @Override
-  public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
-    Connection connection = statement.getConnection();
+  protected Rows attempt(Session session, GuardedQuery query, WarehouseOptions bounds)
+      throws SQLException {
     try {
-      rowOrder.secure(query, connection);
-      ZoneCheck.secure(query.sql(), options.timeZone(), connection);
-      connection.prepareStatement(query.sql()).close();
+      rowOrder.secure(query, session);
+      ZoneCheck.secure(query.sql(), options.timeZone(), session);
     } catch (SQLException e) {
-      throw new SQLException(e.getMessage(), NOT_COMPILED, e.getErrorCode(), e);
+      throw isLost(e) ? e : SqliteEngine.notCompiled(e);
     }
-    return JdbcBackend.super.plan(query, statement);
-  }
-
-  /** A value has a storage class of its own, whatever its column is declared as. */
-  @Override
-  public Cells.Reader cell(ResultSetMetaData columns, int column) throws SQLException {
-    boolean json = columns.getColumnTypeName(column).equalsIgnoreCase("JSON");
-    return (row, at) -> {
-      Object value = row.getObject(at);
-      return json && value instanceof String text ? Values.json(text) : Values.scalar(value);
-    };
+    return session.fetch(query.sql(), query.maxRows(), bounds);
   }
 
   @Override
-  public Failure explain(SQLException error) {
-    boolean compiling = NOT_COMPILED.equals(error.getSQLState());
+  protected Failure interpret(SQLException error) {
+    boolean compiling = SqliteEngine.NOT_COMPILED.equals(error.getSQLState());
     // The driver puts a general description round SQLite's own words.
     String message =
         String.valueOf(error.getMessage()).replaceFirst("(?s)^\\[\\w+\\] [^(]*\\((.*)\\)$", "$1");
-    return switch (SQLiteErrorCode.getErrorCode(error.getErrorCode() & 0xff)) {
-      case SQLITE_INTERRUPT -> new Failure("57014", message, true);
+    return switch (code(error)) {
       case SQLITE_TOOBIG, SQLITE_NOMEM, SQLITE_FULL -> new Failure("54000", message, true);
       case SQLITE_BUSY, SQLITE_LOCKED ->
           new Failure("58000", "Another process has locked the file. Try again later.", true);
       case SQLITE_CANTOPEN, SQLITE_IOERR, SQLITE_NOTADB, SQLITE_CORRUPT ->
           new Failure("58030", message, true);
-      default -> new Failure(compiling ? NOT_COMPILED : "HY000", message, compiling);
+      default -> new Failure(compiling ? SqliteEngine.NOT_COMPILED : "HY000", message, compiling);
     };
+  }
+
+  static SQLiteErrorCode code(SQLException error) {
+    return SQLiteErrorCode.getErrorCode(error.getErrorCode() & 0xff);
+  }
+
+  /**
+   * As the session's transaction sees them. A file that is opened as immutable is read without
+   * locks, so if it has been written meanwhile nothing that was read can stand.
+   */
+  private String definitions(Session session) throws SQLException {
+    String before = session.target().stamp();
+    boolean sound = before.isEmpty() || before.equals(WalFile.stamp(file));
+    return sound ? session.texts(DEFINITIONS).get(0) : "written since " + before;
   }
 }

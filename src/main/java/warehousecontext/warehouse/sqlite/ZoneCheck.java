@@ -1,13 +1,12 @@
 package warehousecontext.warehouse.sqlite;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.regex.Pattern;
 import warehousecontext.guard.Refusal;
-import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.process.Session;
 
 /** SQLite has no session zone: its modifiers 'localtime' and 'utc' go by the machine's. */
 final class ZoneCheck {
@@ -20,8 +19,8 @@ final class ZoneCheck {
   private ZoneCheck() {}
 
   /** Refuses a query that would convert times by a zone other than the server's. */
-  static void secure(String sql, ZoneId zone, Connection connection) throws SQLException {
-    if (MODIFIER.matcher(sql).find() && DATE_CALL.matcher(sql).find() && !isOwn(zone, connection)) {
+  static void secure(String sql, ZoneId zone, Session session) throws SQLException {
+    if (MODIFIER.matcher(sql).find() && DATE_CALL.matcher(sql).find() && !isOwn(zone, session)) {
       throw new Refusal(
           Refusal.Code.UNSUPPORTED,
           "'localtime' and 'utc' would use this machine's zone, not "
@@ -30,12 +29,12 @@ final class ZoneCheck {
     }
   }
 
-  private static boolean isOwn(ZoneId zone, Connection connection) throws SQLException {
+  private static boolean isOwn(ZoneId zone, Session session) throws SQLException {
     for (Instant instant : WINTER_AND_SUMMER) {
       long seconds = instant.getEpochSecond();
       long local = seconds + zone.getRules().getOffset(instant).getTotalSeconds();
       String sql = "SELECT unixepoch(" + seconds + ", 'unixepoch', 'localtime') = " + local;
-      if (!Statements.texts(connection, sql).contains("1")) {
+      if (!session.texts(sql).contains("1")) {
         return false;
       }
     }

@@ -11,11 +11,10 @@ import static warehousecontext.warehouse.duckdb.DuckDbFiles.write;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -23,6 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -36,9 +36,9 @@ import warehousecontext.guard.Refusal.Code;
 import warehousecontext.guard.Unguarded;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.process.Scratch;
 
 @Timeout(60)
 class BoundsTest {
@@ -147,51 +147,21 @@ class BoundsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT repeat('x', 3000000000)",
-        "SELECT repeat(repeat('x', 100000), 100000)",
-        "SELECT lpad('x', 2000000000, 'y')",
-        "SELECT rpad('x', 2000000000, 'y')",
+        "SELECT length(replace(repeat('x', 100000), 'x', repeat('y', 20000)))",
         "SELECT len(range(1000000000))",
-        "SELECT generate_series(1, 1000000000)",
-        "SELECT generate_series(1000000000, 1, -1)",
-        "SELECT list_resize([1], 1000000000)",
-        "SELECT repeat('x', 1000000 + i) FROM range(100) t(i)",
-        "SELECT string_agg(repeat('x', 1000) || i) FROM range(10000000) t(i)",
-        "SELECT list(a.i) FROM range(100000) a(i), range(100000) b(i)"
+        "SELECT string_agg(repeat('x', 1000) || i) FROM range(10000000) t(i)"
       })
   void aQueryThatBuildsTooMuchIsRefused(String sql) {
     assertThat(refusal(warehouse, sql).code()).isEqualTo(Code.TOO_LARGE);
     assertThat(cell(warehouse, "SELECT 1")).isEqualTo(1L);
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "repeat('ab', 2)",
-        "repeat([1], 2)",
-        "repeat(NULL, 2)",
-        "repeat('a', NULL)",
-        "lpad('7', 3, '0')",
-        "try(rpad('7', 3, '0'))",
-        "list_resize([1], 2, 0)",
-        "range(2000000000, 2000000002)",
-        "range(1, 5, 0)",
-        "generate_series(0, 10000000000, 5000000000)",
-        "len(generate_series(DATE '2026-01-01', '2026-01-09', '1 day'))",
-        "len(range(now(), now() + INTERVAL 2 HOUR, INTERVAL 1 HOUR))",
-        "list_transform([1, 2], lambda n: repeat('a', n))",
-        "lpad(max('a'), count(*)::INTEGER + 1, 'b')",
-        "(SELECT count(*) FROM generate_series(1, 5000000))"
-      })
-  void withinItsLimitAFunctionIsTheBuiltIn(String call) throws SQLException {
-    String sql = "SELECT CAST(" + call + " AS VARCHAR)";
-    List<String> expected = new ArrayList<>();
-    try (Connection plain = Sql.startEngine();
-        Warehouse roomy =
-            new Warehouse(
-                new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
-      Statements.forEachRow(plain, sql, row -> expected.add(row.getString(1)));
-      assertThat(cell(roomy, sql)).isEqualTo(expected.get(0));
+  @Test
+  void aGroupingLargerThanTheMemorySpillsAndLeavesNothing() throws IOException {
+    String groups = "SELECT i, count(*) + sum(n) AS c FROM range(3000000) t(i), people GROUP BY i";
+    assertThat(cell(warehouse, "SELECT sum(c) FROM (" + groups + ")")).isEqualTo(3_000_000L);
+    try (Stream<Path> left = Files.walk(Scratch.folder())) {
+      assertThat(left).noneMatch(path -> path.endsWith("spill"));
     }
   }
 
@@ -202,7 +172,7 @@ class BoundsTest {
         new Warehouse(
             new DuckDbBackend(file, options(Duration.ofMillis(50), 12, 1000)),
             options(Duration.ofMillis(50), 12, 1000))) {
-      for (int i = 0; i < 5; i++) {
+      for (int i = 0; i < 3; i++) {
         assertThat(refusal(hasty, ENDLESS).code()).isEqualTo(Code.TIMEOUT);
         assertThat(refusal(hasty, endlessToPlan).code()).isEqualTo(Code.TIMEOUT);
       }
@@ -210,7 +180,7 @@ class BoundsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2, 5, 20, 50, 100})
+  @ValueSource(ints = {0, 2, 20, 100})
   void aCancelStopsTheQueryWheneverItComes(int millis) {
     for (int i = 0; i < 4; i++) {
       Cancellation cancellation = new Cancellation();

@@ -29,7 +29,7 @@ class DemoTest {
   static void open() {
     demo =
         Demo.warehouse(
-            WarehouseOptions.DEFAULTS, () -> NOON, new UserCache(folder.resolve("first")));
+            WarehouseOptions.DEFAULTS, "1GB", () -> NOON, new UserCache(folder.resolve("first")));
   }
 
   @AfterAll
@@ -66,7 +66,7 @@ class DemoTest {
     AtomicReference<Instant> now = new AtomicReference<>(NOON);
     try (Warehouse running =
         Demo.warehouse(
-            WarehouseOptions.DEFAULTS, now::get, new UserCache(folder.resolve("second")))) {
+            WarehouseOptions.DEFAULTS, "1GB", now::get, new UserCache(folder.resolve("second")))) {
       assertThat(cell(running, total)).isEqualTo(cell(demo, total));
       assertThat(cell(running, loaded)).isEqualTo("2027-01-01T00:00:00");
       now.set(NOON.plus(Duration.ofDays(30)));
@@ -100,7 +100,7 @@ class DemoTest {
   void aSecondServerReadsTheFileThatTheFirstBuilt() {
     String file = "SELECT database_name || ' ' || path FROM duckdb_databases() WHERE readonly";
     UserCache same = new UserCache(folder.resolve("first"));
-    try (Warehouse second = Demo.warehouse(WarehouseOptions.DEFAULTS, () -> NOON, same)) {
+    try (Warehouse second = Demo.warehouse(WarehouseOptions.DEFAULTS, "1GB", () -> NOON, same)) {
       assertThat(cell(second, file)).isEqualTo(cell(demo, file)).asString().startsWith("demo ");
     }
   }

@@ -238,7 +238,36 @@ class DuckDbWarehouseTest {
     }
   }
 
+  @Test
+  void aViewThatNamesTheFileByItsOldNameSaysSo() throws SQLException {
+    Path file =
+        write(
+            folder.resolve("renamed.duckdb"),
+            "CREATE TABLE t AS SELECT 7 AS n; CREATE VIEW v AS SELECT n FROM written.main.t");
+    try (Warehouse warehouse = open(file)) {
+      assertThat(refusal(warehouse, guard(warehouse).check("SELECT n FROM v", 1)))
+          .hasMessageContainingAll("main.v names the database written", "this one is renamed");
+      assertThat(cell(warehouse, "FROM t")).isEqualTo(7L);
+    }
+  }
+
+  @Test
+  void aViewOverADroppedTableCostsOnlyItself() throws SQLException {
+    String script =
+        """
+        CREATE TABLE t AS SELECT 7 AS n;
+        CREATE TABLE gone (n INTEGER);
+        CREATE VIEW v AS SELECT * FROM gone;
+        DROP TABLE gone;
+        """;
+    try (Warehouse warehouse = open(write(folder.resolve("shop.duckdb"), script))) {
+      assertThat(refusal(warehouse, guard(warehouse).check("SELECT n FROM v", 1)))
+          .hasMessageContaining("main.v is broken");
+      assertThat(cell(warehouse, "FROM t")).isEqualTo(7L);
+    }
+  }
+
   private static Guard guard(Warehouse warehouse) {
-    return new Guard(Catalog.merge(warehouse.metadata(), Sql.DIALECT, List.of(), true));
+    return new Guard(Catalog.merge(warehouse.metadata(), warehouse.dialect(), List.of(), true));
   }
 }

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -22,8 +23,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.warehouse.Rows;
+import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.process.Target;
 
 class LockDownTest {
   @TempDir static Path folder;
@@ -49,7 +52,6 @@ class LockDownTest {
             CREATE MACRO list_aggr(a, b) AS 'shadow';
             CREATE MACRO "left"(a, b) AS 'shadow';
             CREATE MACRO strlen(a) AS error('shadow');
-            CREATE MACRO within_limit(a, b, c) AS 0;
             CREATE MACRO range(n) AS TABLE SELECT 'shadow';
             CREATE MACRO duckdb_tables() AS TABLE SELECT 'shadow';
             """);
@@ -79,20 +81,27 @@ class LockDownTest {
           SELECT * FROM 'FOLDER/other.csv' | Permission
           SELECT * FROM glob('FOLDER/*') | Permission
           ATTACH 'FOLDER/new.duckdb' | Permission
-          DETACH shop; ATTACH 'FOLDER/shop.duckdb' | Permission
+          DETACH DATABASE IF EXISTS shop; ATTACH 'FOLDER/shop.duckdb' | `Permission|already attached`
           LOAD 'FOLDER/none.duckdb_extension' | Permission
           SET enable_external_access = true | locked
           RESET disabled_filesystems | locked
+          SET temp_directory = 'FOLDER' | locked
           SET memory_limit = '100GB' | locked
           """)
   void theConnectionAloneRefuses(String statement, String reason) throws Exception {
     byte[] before = Files.readAllBytes(file);
     String sql = statement.replace("FOLDER", folder.toString());
-    try (DuckDbBackend backend = new DuckDbBackend(file, WarehouseOptions.DEFAULTS, "256MB");
-        Connection open = backend.connect()) {
-      assertThatThrownBy(() -> open.createStatement().execute(sql))
-          .isInstanceOf(SQLException.class)
-          .hasMessageContaining(reason);
+    for (boolean spills : List.of(false, true)) {
+      DuckDbEngine engine = new DuckDbEngine();
+      Target target = new Target("", file.toString(), "", ZoneOffset.UTC, 256_000_000, spills);
+      try (Connection open = engine.open(target)) {
+        assertThat(Statements.texts(open, "FROM shop.marts.v")).containsExactly("1");
+        assertThatThrownBy(() -> Statements.execute(open, sql))
+            .isInstanceOf(SQLException.class)
+            .hasMessageFindingMatch(reason);
+      } finally {
+        engine.release();
+      }
     }
     assertThat(file).hasBinaryContent(before);
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("shop.duckdb", "other.csv");

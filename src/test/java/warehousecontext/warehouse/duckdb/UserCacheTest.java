@@ -30,6 +30,23 @@ class UserCacheTest {
   }
 
   @Test
+  void aFileThatWasCutShortOrChangedIsMadeAgain() throws IOException {
+    Files.writeString(keep("1", "whole"), "who");
+    assertThat(keep("1", "whole")).hasContent("whole");
+    Files.writeString(keep("1", "whole"), "whale");
+    assertThat(keep("1", "whole")).hasContent("whole");
+    assertThat(home.resolve("cache").toFile().list()).hasSize(1);
+  }
+
+  @Test
+  void whatAKilledProcessWasWritingIsRemoved() throws IOException {
+    Path draft = Files.createFile(keep("1", "").resolveSibling("draft.1"));
+    Files.setLastModifiedTime(draft, FileTime.from(Instant.EPOCH));
+    keep("1", "");
+    assertThat(draft).doesNotExist();
+  }
+
+  @Test
   void aFailureHalfwayLeavesNothing() {
     UserCache.Maker failing =
         file -> {
@@ -53,7 +70,7 @@ class UserCacheTest {
   @Test
   void aTemporaryFolderStandsInForOneThatCannotBeMade() throws IOException {
     Files.createFile(home.resolve("cache"));
-    assertThat(keep("1", "text")).hasContent("text");
+    assertThat(keep("stand-in", "text")).hasContent("text");
   }
 
   @Test

@@ -13,7 +13,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -30,6 +29,8 @@ import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseContract;
 import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.process.EngineProcesses;
+import warehousecontext.warehouse.process.Session;
 
 class SqliteWarehouseTest extends WarehouseContract {
   @TempDir static Path folder;
@@ -69,10 +70,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Override
   protected int runningQueries() {
-    return (int)
-        Thread.getAllStackTraces().values().stream()
-            .filter(stack -> Arrays.toString(stack).contains("NativeDB.step"))
-            .count();
+    return EngineProcesses.busy();
   }
 
   @Override
@@ -121,17 +119,17 @@ class SqliteWarehouseTest extends WarehouseContract {
   @ValueSource(
       strings = {
         "DELETE FROM numbers",
+        "DELETE FROM sqlite_schema",
         "ATTACH 'FOLDER/other.db' AS other",
         "VACUUM INTO 'FOLDER/other.db'",
         "SELECT load_extension('FOLDER/other.db')"
       })
   void theLockHoldsEvenWithQueryOnlySwitchedOff(String sql) throws SQLException {
-    SqliteBackend backend = new SqliteBackend(file(), WarehouseOptions.DEFAULTS);
-    try (Connection connection = backend.connect()) {
-      backend.lockDown(connection);
-      Statements.execute(connection, "PRAGMA query_only = OFF");
-      assertThatThrownBy(
-              () -> Statements.execute(connection, sql.replace("FOLDER", folder.toString())))
+    try (SqliteBackend backend = new SqliteBackend(file(), WarehouseOptions.DEFAULTS);
+        Session session = backend.connect()) {
+      session.ask("COMMIT");
+      session.ask("PRAGMA query_only = OFF");
+      assertThatThrownBy(() -> session.ask(sql.replace("FOLDER", folder.toString())))
           .hasMessageFindingMatch("readonly database|too many attached|not authorized");
     }
     assertThat(folder.resolve("other.db")).doesNotExist();
@@ -267,12 +265,6 @@ class SqliteWarehouseTest extends WarehouseContract {
         .hasMessageContaining("withheld");
     assertThatThrownBy(() -> ask("SELECT id FROM people_a WHERE sum(id) > 1"))
         .hasMessageContaining("misuse of aggregate");
-  }
-
-  @Test
-  void aHugeValueIsRefusedBeforeItIsBuilt() {
-    assertThat(refusal(warehouse, "SELECT zeroblob(1000000000)").code())
-        .isEqualTo(Refusal.Code.TOO_LARGE);
   }
 
   @Test

@@ -1,0 +1,83 @@
+package warehousecontext.warehouse.process;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import warehousecontext.warehouse.process.Wire.Kind;
+import warehousecontext.warehouse.process.Wire.Message;
+
+/** The server's end of one engine process. One thread talks to it, and any may kill it. */
+final class EngineProcess {
+  /** Why the server killed it. */
+  enum Fate {
+    /** It has not been killed, so if it has ended it crashed. */
+    NONE,
+    STOPPED,
+    TOO_LARGE,
+    /** It was within the limit, but all of them together were not. */
+    CROWDED_OUT
+  }
+
+  private final Process process;
+  private final DataOutputStream requests;
+  private final DataInputStream replies;
+  private volatile Fate fate = Fate.NONE;
+  private volatile long bytes = MemoryBudget.PROCESS_BYTES;
+
+  EngineProcess(Process process) {
+    this.process = process;
+    this.requests = new DataOutputStream(process.getOutputStream());
+    this.replies = new DataInputStream(process.getInputStream());
+  }
+
+  /** Sends a request and waits for its reply. {@code measured} is run as {@link #bytes} changes. */
+  Message call(Kind kind, List<?> parts, Runnable measured) throws IOException {
+    send(kind, parts);
+    Message reply = Wire.receive(replies);
+    while (reply.kind() == Kind.MEMORY) {
+      bytes = reply.parts().number(0);
+      measured.run();
+      reply = Wire.receive(replies);
+    }
+    return reply;
+  }
+
+  void send(Kind kind, List<?> parts) throws IOException {
+    Wire.send(requests, kind, parts);
+  }
+
+  /** The memory that it held when it was last measured. */
+  long bytes() {
+    return bytes;
+  }
+
+  boolean isAlive() {
+    return fate == Fate.NONE && process.isAlive();
+  }
+
+  Fate fate() {
+    return fate;
+  }
+
+  /** Returns at once. */
+  synchronized void kill(Fate reason) {
+    if (fate == Fate.NONE) {
+      fate = reason;
+      // Process's own method also closes the pipes, and so can wait for a thread that is writing.
+      process.toHandle().destroyForcibly();
+    }
+  }
+
+  /** Kills it, waits until its memory and its locks are free, and removes its temporary files. */
+  void end() {
+    kill(Fate.STOPPED);
+    try {
+      process.waitFor(5, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    Scratch.remove(process.pid());
+  }
+}

@@ -1,0 +1,134 @@
+package warehousecontext.warehouse.process;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import warehousecontext.guard.GuardedQuery;
+import warehousecontext.warehouse.Backend;
+import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Failure;
+import warehousecontext.warehouse.Rows;
+import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.process.Session.CrowdedOut;
+
+/**
+ * A backend whose {@link Engine} runs in child processes. Each use has a {@link Session} of its
+ * own, so that a replaced file is seen and nothing that one query sets is there for the next.
+ */
+public abstract class ProcessBackend implements Backend<Session> {
+  private static final String OUT_OF_MEMORY = "53200";
+
+  private final String engine;
+  private final ZoneId zone;
+  private final MemoryBudget budget;
+  private final long share;
+  private final ProcessPool pool;
+
+  /** With a memory limit such as {@code 8GB}. */
+  protected ProcessBackend(
+      Class<? extends Engine> engine, WarehouseOptions options, String memory) {
+    this.engine = engine.getName();
+    this.zone = options.timeZone();
+    this.budget = MemoryBudget.parse(memory);
+    this.share = budget.share(options.concurrency());
+    this.pool = new ProcessPool(this.engine, budget);
+  }
+
+  /** Runs a script in an engine process, apart from any warehouse. */
+  public static void executeOnce(Class<? extends Engine> engine, String script)
+      throws SQLException {
+    MemoryBudget budget = MemoryBudget.parse(MemoryBudget.DEFAULT);
+    ProcessPool pool = new ProcessPool(engine.getName(), budget);
+    Target target = new Target(engine.getName(), "", "", ZoneOffset.UTC, budget.limit(), false);
+    try (Session session = new Session(pool, target)) {
+      session.ask(script);
+    } finally {
+      pool.close();
+    }
+  }
+
+  /** Runs a query. It is called a second time if the first ran out of memory. */
+  protected abstract Rows attempt(Session session, GuardedQuery query, WarehouseOptions options)
+      throws SQLException;
+
+  /** What an exception from the engine means. */
+  protected abstract Failure interpret(SQLException error);
+
+  /** See {@link Target}. It takes no process until its first statement. */
+  protected final Session session(String location, String stamp) {
+    return new Session(pool, new Target(engine, location, stamp, zone, share, false));
+  }
+
+  /**
+   * A query first gets its share of the memory. If that is too little it runs again with all of it,
+   * and may spill. Only one query at a time does so.
+   */
+  @Override
+  public final Rows run(
+      Session session, GuardedQuery query, WarehouseOptions options, Cancellation stop)
+      throws SQLException {
+    stop.listen(session::abort);
+    try {
+      return attempt(session, query, options);
+    } catch (SQLException e) {
+      if (!explain(e).sqlState().equals(OUT_OF_MEMORY)) {
+        throw e;
+      }
+      session.spillPast(budget.whole());
+      return attempt(session, query, options);
+    }
+  }
+
+  @Override
+  public final Failure explain(SQLException error) {
+    return error instanceof CrowdedOut
+        ? new Failure(OUT_OF_MEMORY, String.valueOf(error.getMessage()), true)
+        : interpret(error);
+  }
+
+  @Override
+  public final boolean isLost(SQLException error) {
+    return error instanceof CrowdedOut;
+  }
+
+  @Override
+  public final boolean mayRunAgain(SQLException error) {
+    return isLost(error);
+  }
+
+  @Override
+  public final Duration metadataAge() {
+    return Duration.ZERO;
+  }
+
+  @Override
+  public final void afterUse(Session session) {
+    session.close();
+  }
+
+  @Override
+  public final boolean isOpen(Session session) {
+    return false;
+  }
+
+  @Override
+  public final boolean answers(Session session) {
+    return false;
+  }
+
+  @Override
+  public final void abort(Session session) {
+    session.abort();
+  }
+
+  @Override
+  public final void close(Session session) {
+    session.close();
+  }
+
+  @Override
+  public final void close() {
+    pool.close();
+  }
+}
