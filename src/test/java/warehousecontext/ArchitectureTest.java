@@ -14,7 +14,7 @@ import warehousecontext.cli.Main;
 class ArchitectureTest {
   /** Each may import only those after it. */
   private static final List<String> PACKAGES =
-      List.of("cli", "mcp", "context", "warehouse", "guard", "catalog", "sql");
+      List.of("cli", "mcp", "context", "warehouse", "lineage", "guard", "catalog", "sql");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
@@ -36,6 +36,41 @@ class ArchitectureTest {
           .resideInAnyPackage(packages(PACKAGES.subList(0, i)))
           .check(PRODUCT);
     }
+  }
+
+  /**
+   * Each pass may import only the passes listed with it, and of the guard itself only its words.
+   */
+  @ParameterizedTest
+  @CsvSource({
+    "parse, parse",
+    "resolve, resolve|parse",
+    "privacy, privacy|resolve|parse",
+    "grain, grain|resolve",
+    "rewrite, rewrite|resolve|privacy"
+  })
+  void aPassKnowsOnlyThePassesBeforeIt(String pass, String known) {
+    noClasses()
+        .that()
+        .resideInAPackage("warehousecontext.guard." + pass)
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching(
+            "warehousecontext\\.guard\\.(?!(" + known + ")\\.|(Refusal|Limit|Warning)\\b).*")
+        .check(PRODUCT);
+  }
+
+  /** The checks and the rewrites see the analysis, and never the resolver at work. */
+  @Test
+  void onlyTheGuardAndLineageResolve() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            "warehousecontext.guard", "warehousecontext.guard.resolve", "warehousecontext.lineage")
+        .should()
+        .dependOnClassesThat()
+        .haveFullyQualifiedName("warehousecontext.guard.resolve.Resolver")
+        .check(PRODUCT);
   }
 
   @Test

@@ -11,7 +11,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
-import warehousecontext.guard.Tracer;
+import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Spelling;
 import warehousecontext.sql.TableName;
 

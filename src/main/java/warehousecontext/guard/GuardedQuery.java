@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.guard.privacy.OrderRisks;
 import warehousecontext.sql.TableName;
 
 /** SQL that has passed every check. Only the guard can make one, and only one can be run. */

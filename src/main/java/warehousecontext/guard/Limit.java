@@ -8,6 +8,7 @@ public enum Limit {
   CONDITIONS(3_000, "conditions in one expression", "Use IN (…) in place of many ORs."),
   BRANCHES(500, "branches in one set operation", "Use VALUES for literal rows."),
   JOINS(200, "joins in one FROM", "Split it up."),
+  SOURCES(2_000, "tables, subqueries and table functions", "Split it up."),
   RELATIONS(1_000, "tables to read, counting a CTE's once for each use", "Split it up."),
   COLUMNS(20_000, "columns in one select list or FROM", "Name the columns in place of *."),
   REASONING(3_000_000, "steps of checking its aggregates against its joins", "Split it up."),

@@ -102,7 +102,7 @@ public final class Dialect {
     for (SqlFunction.Kind kind : SqlFunction.Kind.values()) {
       Map<String, SqlFunction> byName = new HashMap<>();
       for (String entry : file.section(heading(kind) + " functions")) {
-        SqlFunction function = SqlFunction.parse(entry, kind);
+        SqlFunction function = new SqlFunction(entry, kind);
         byName.put(function.name(), function);
       }
       functions.put(kind, byName);

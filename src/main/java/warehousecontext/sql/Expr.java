@@ -7,14 +7,32 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression. {@link Name} and {@link Star} occur only until names are resolved; {@link Column},
- * {@link Output} and {@link Variable} only afterwards.
+ * An expression. {@link Name}, {@link NameOrText} and {@link Star} occur only until names are
+ * resolved; {@link Column}, {@link Output}, {@link Variable} and {@link Measure} only afterwards.
  */
-public sealed interface Expr {
-  /** A copy with each direct child replaced. It does not enter a {@link Subquery}. */
-  default Expr map(UnaryOperator<Expr> change) {
-    return this;
-  }
+public sealed interface Expr
+    permits Expr.Atom,
+        Expr.Name,
+        Expr.NameOrText,
+        Expr.Star,
+        Expr.Column,
+        Expr.Output,
+        Expr.Variable,
+        Expr.Chain,
+        Expr.Enclosed,
+        Expr.Grouping,
+        Expr.Lambda,
+        Expr.Subquery,
+        Call,
+        Case,
+        Cast,
+        Interval,
+        Measure {
+
+  <R> R accept(ExprVisitor<R> visitor);
+
+  /** A copy with each direct child replaced. To enter subqueries too, use a {@link Rewriter}. */
+  Expr map(UnaryOperator<Expr> change);
 
   /** The direct children: exactly those that {@link #map} visits. */
   default List<Expr> children() {
@@ -38,13 +56,9 @@ public sealed interface Expr {
 
   /** Whether two copies of this could differ: it has a volatile call, even in a subquery. */
   default boolean isVolatile() {
-    return any(
-        expr ->
-            (expr instanceof Call call && call.function().has("volatile"))
-                || (expr instanceof Subquery subquery
-                    && Clauses.of(subquery.query()).stream().anyMatch(Expr::isVolatile))
-                || (expr instanceof Star star
-                    && star.replace().stream().anyMatch(item -> item.value().isVolatile())));
+    List<Call> calls = new ArrayList<>();
+    Rewriter.collecting(Call.class, calls).expr(this);
+    return calls.stream().anyMatch(call -> call.function().has(SqlFunction.Flag.VOLATILE));
   }
 
   /** This expression without the parentheses around it. */
@@ -57,41 +71,100 @@ public sealed interface Expr {
     return this;
   }
 
+  /** A literal or a word, which holds no other expression and reads no column. */
+  sealed interface Atom extends Expr permits Numeral, Text, Keyword, Member, Operator {
+    String text();
+
+    /** How it is written in a query. */
+    default String spelling(Dialect dialect) {
+      return text();
+    }
+
+    @Override
+    default <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.atom(this);
+    }
+
+    @Override
+    default Expr map(UnaryOperator<Expr> change) {
+      return this;
+    }
+  }
+
   /**
    * An unsigned number, with its digits as written.
    *
    * @param supplied whether it is a parameter's value, which can never be a position
    */
-  record Numeral(String digits, boolean supplied) implements Expr {
-    public Numeral(String digits) {
-      this(digits, false);
+  record Numeral(String text, boolean supplied) implements Atom {
+    public Numeral(String text) {
+      this(text, false);
     }
 
     public boolean isInteger() {
-      return digits.chars().allMatch(c -> c >= '0' && c <= '9');
+      return text.chars().allMatch(c -> c >= '0' && c <= '9');
     }
   }
 
   /** A string literal, decoded. */
-  record Text(String value) implements Expr {}
+  record Text(String text) implements Atom {
+    @Override
+    public String spelling(Dialect dialect) {
+      return dialect.string(text);
+    }
+  }
 
   /** An operand from the dialect's own vocabulary: {@code NULL}, a date part, a type. */
-  record Keyword(String text) implements Expr {
+  record Keyword(String text) implements Atom {
     /** The {@code ALL} of {@code GROUP BY ALL} and {@code ORDER BY ALL}. */
     public static final Expr ALL = new Keyword("ALL");
 
     public static final Expr NULL = new Keyword("NULL");
   }
 
+  /** A step into the struct or document before it in a {@link Chain}: {@code .a} or {@code :a}. */
+  record Member(String separator, Identifier name) implements Atom {
+    @Override
+    public String text() {
+      return name.text();
+    }
+
+    /** Quotes can make a step case-sensitive, so they are kept as written where possible. */
+    @Override
+    public String spelling(Dialect dialect) {
+      boolean bare = !name.quoted() && Dialect.isPlain(text());
+      return separator + (bare ? text() : dialect.quote(text()));
+    }
+  }
+
   /** A dotted name as written. */
   record Name(List<Identifier> path) implements Expr {
+    public Name(Identifier only) {
+      this(List.of(only));
+    }
+
     public Identifier last() {
       return path.get(path.size() - 1);
+    }
+
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.name(this);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return this;
     }
   }
 
   /** A name in double quotes that is this text if it does not resolve. */
   record NameOrText(Expr name, Text text) implements Expr {
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.nameOrText(this);
+    }
+
     @Override
     public Expr map(UnaryOperator<Expr> change) {
       return new NameOrText(change.apply(name), text);
@@ -103,44 +176,62 @@ public sealed interface Expr {
       List<Identifier> qualifier,
       List<Name> exclude,
       List<Query.Item> replace,
-      List<Query.Item> rename)
+      List<Renaming> rename)
       implements Expr {
     public static final Star PLAIN = new Star(List.of(), List.of(), List.of(), List.of());
+
+    /** An entry of {@code RENAME}. */
+    public record Renaming(Name column, Identifier name) {}
+
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.star(this);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return new Star(qualifier, exclude, Query.Item.mapAll(replace, change), rename);
+    }
   }
 
   /** A column of a relation in FROM. Relations are numbered across the whole statement. */
-  record Column(int relation, String name) implements Expr {}
-
-  /** An item of the query's own select list, as a sort or group key. Positions start at 1. */
-  record Output(int position) implements Expr {}
-
-  /** A lambda's parameter. It shares its numbering with the relations. */
-  record Variable(int id) implements Expr {}
-
-  /** An operator or connecting word of a {@link Chain}, from the dialect's own vocabulary. */
-  record Operator(String text, Position position) implements Expr {
-    /** Where an operator stands. */
-    public enum Position {
-      PREFIX,
-      INFIX,
-      POSTFIX
+  record Column(int relation, String name) implements Expr {
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.column(this);
     }
 
-    public static Operator prefix(String text) {
-      return new Operator(text, Position.PREFIX);
-    }
-
-    public static Operator infix(String text) {
-      return new Operator(text, Position.INFIX);
-    }
-
-    public static Operator postfix(String text) {
-      return new Operator(text, Position.POSTFIX);
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return this;
     }
   }
 
-  /** A step into the struct or document before it in a {@link Chain}: {@code .a} or {@code :a}. */
-  record Member(String separator, Identifier name) implements Expr {}
+  /** An item of the query's own select list, as a sort or group key. Positions start at 1. */
+  record Output(int position) implements Expr {
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.output(this);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return this;
+    }
+  }
+
+  /** A lambda's parameter. It shares its numbering with the relations. */
+  record Variable(int id) implements Expr {
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.variable(this);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return this;
+    }
+  }
 
   /**
    * Operands and operators in the order written. They are deliberately not grouped: no check
@@ -150,6 +241,16 @@ public sealed interface Expr {
   record Chain(List<Expr> parts) implements Expr {
     public static Chain of(Expr... parts) {
       return new Chain(List.of(parts));
+    }
+
+    /** These parts as one expression, which is a chain only if there are several. */
+    public static Expr joining(List<Expr> parts) {
+      return parts.size() == 1 ? parts.get(0) : new Chain(List.copyOf(parts));
+    }
+
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.chain(this);
     }
 
     @Override
@@ -178,6 +279,11 @@ public sealed interface Expr {
     }
 
     @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.enclosed(this);
+    }
+
+    @Override
     public Expr map(UnaryOperator<Expr> change) {
       return new Enclosed(brackets, mapAll(items, change));
     }
@@ -188,9 +294,20 @@ public sealed interface Expr {
     }
   }
 
-  /** {@code ROLLUP}, {@code CUBE} or {@code GROUPING SETS}, or keys {@code WITH ROLLUP}. */
-  record Grouping(String kind, List<Expr> keys) implements Expr {
-    public static final String WITH_ROLLUP = "WITH ROLLUP";
+  /** Group keys that make several sets. */
+  record Grouping(Kind kind, List<Expr> keys) implements Expr {
+    /** The ways to write one. {@code WITH ROLLUP} follows its keys. */
+    public enum Kind {
+      ROLLUP,
+      CUBE,
+      GROUPING_SETS,
+      WITH_ROLLUP
+    }
+
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.grouping(this);
+    }
 
     @Override
     public Expr map(UnaryOperator<Expr> change) {
@@ -201,88 +318,26 @@ public sealed interface Expr {
   /** A lambda, as an argument of a higher-order function. */
   record Lambda(List<Expr> parameters, Expr body) implements Expr {
     @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.lambda(this);
+    }
+
+    @Override
     public Expr map(UnaryOperator<Expr> change) {
       return new Lambda(parameters, change.apply(body));
     }
   }
 
   /** A subquery as a value, as the right side of IN, or under {@code EXISTS}. */
-  record Subquery(Query query, boolean exists) implements Expr {}
-
-  /** A call of an allowed function, with the clauses that may follow it. */
-  record Call(
-      SqlFunction function,
-      Arguments arguments,
-      List<Sort> withinGroup,
-      @Nullable Expr filter,
-      @Nullable Window over)
-      implements Expr {
-    public static Call of(SqlFunction function, Expr... values) {
-      return new Call(function, Arguments.of(List.of(values)), List.of(), null, null);
-    }
-
-    public List<Expr> values() {
-      return arguments.values();
-    }
-
-    /** Whether this call folds a group's rows into one. */
-    public boolean aggregates() {
-      return function.kind() == SqlFunction.Kind.AGGREGATE && over == null;
-    }
-
-    /** Whether this call is {@code COUNT} of one argument, which shows nothing of the value. */
-    public boolean counts() {
-      return function.name().equals("count") && values().size() == 1;
-    }
-
-    public Call withValues(List<Expr> values) {
-      var changed =
-          new Arguments(
-              arguments.distinct,
-              values,
-              arguments.orderBy,
-              arguments.nulls,
-              arguments.separator,
-              arguments.limit);
-      return new Call(function, changed, withinGroup, filter, over);
-    }
-
-    public Call withOver(Window window) {
-      return new Call(function, arguments, withinGroup, filter, window);
+  record Subquery(Query query, boolean exists) implements Expr {
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.subquery(this);
     }
 
     @Override
     public Expr map(UnaryOperator<Expr> change) {
-      return new Call(
-          function,
-          arguments.map(change),
-          Sort.mapAll(withinGroup, change),
-          filter == null ? null : change.apply(filter),
-          over == null ? null : over.map(change));
-    }
-  }
-
-  /**
-   * What stands between a call's parentheses.
-   *
-   * @param nulls {@code IGNORE NULLS}, {@code RESPECT NULLS} or empty
-   * @param separator the {@code SEPARATOR} of MySQL's {@code group_concat}
-   * @param limit its closing {@code LIMIT 2}, or empty
-   */
-  record Arguments(
-      boolean distinct,
-      List<Expr> values,
-      List<Sort> orderBy,
-      String nulls,
-      @Nullable Text separator,
-      String limit) {
-    public static Arguments of(List<Expr> values) {
-      return new Arguments(false, values, List.of(), "", null, "");
-    }
-
-    Arguments map(UnaryOperator<Expr> change) {
-      return new Arguments(
-          distinct, mapAll(values, change), Sort.mapAll(orderBy, change), nulls, separator, limit);
+      return this;
     }
   }
 
@@ -292,5 +347,9 @@ public sealed interface Expr {
       changed.add(change.apply(expression));
     }
     return changed;
+  }
+
+  static @Nullable Expr mapIfAny(@Nullable Expr expression, UnaryOperator<Expr> change) {
+    return expression == null ? null : change.apply(expression);
   }
 }

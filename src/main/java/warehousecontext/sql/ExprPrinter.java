@@ -1,182 +1,179 @@
 package warehousecontext.sql;
 
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.sql.Expr.Enclosed.Brackets;
-import warehousecontext.sql.Expr.Operator.Position;
 
-/** Writes expressions. How a reference or a subquery looks is left to a subclass. */
-abstract class ExprPrinter {
-  final StringBuilder out = new StringBuilder();
+/** Writes expressions. How a name, a column or a subquery looks is left to a subclass. */
+abstract class ExprPrinter implements ExprVisitor<SqlText> {
+  final SqlText out;
   final Dialect dialect;
 
   ExprPrinter(Dialect dialect) {
+    this.out = new SqlText(dialect);
     this.dialect = dialect;
   }
 
-  /** Writes a name, a column, an output or a variable. */
-  abstract void reference(Expr reference);
+  abstract SqlText query(Query query);
 
-  abstract void query(Query query);
+  final SqlText expression(Expr expr) {
+    return expr.accept(this);
+  }
 
-  final void expression(Expr expr) {
-    if (expr instanceof Expr.Numeral numeral) {
-      out.append(numeral.digits());
-    } else if (expr instanceof Expr.Text text) {
-      out.append(dialect.string(text.value()));
-    } else if (expr instanceof Expr.NameOrText either) {
-      expression(either.name());
-    } else if (expr instanceof Expr.Keyword keyword) {
-      out.append(keyword.text());
-    } else if (expr instanceof Expr.Operator operator) {
-      out.append(operator.text());
-    } else if (expr instanceof Expr.Member member) {
-      member(member);
-    } else if (expr instanceof Expr.Chain chain) {
-      chain(chain.parts());
-    } else if (expr instanceof Expr.Enclosed enclosed) {
-      enclosed(enclosed.brackets(), enclosed.items());
-    } else if (expr instanceof Expr.Grouping grouping) {
-      grouping(grouping);
-    } else if (expr instanceof Expr.Lambda lambda) {
-      lambda(lambda);
-    } else if (expr instanceof Expr.Call call) {
-      call(call);
-    } else if (expr instanceof Expr.Subquery subquery) {
-      out.append(subquery.exists() ? "EXISTS " : "");
-      parenthesised(subquery.query());
-    } else {
-      reference(expr);
+  /** Writes {@code opening} and the expression, if there is one. */
+  final SqlText clause(String opening, @Nullable Expr expr) {
+    if (expr == null) {
+      return out;
     }
+    out.add(opening);
+    return expression(expr);
   }
 
-  final void parenthesised(Query query) {
-    out.append('(');
-    query(query);
-    out.append(')');
+  final SqlText parenthesised(Query query) {
+    out.add("(");
+    return query(query).add(")");
   }
 
-  /** Writes {@code opening} and the items with commas between, or nothing if there are none. */
-  final <T> void list(String opening, List<T> items, Consumer<T> write) {
-    for (int i = 0; i < items.size(); i++) {
-      out.append(i == 0 ? opening : ", ");
-      write.accept(items.get(i));
-    }
+  final SqlText sorts(String opening, List<Sort> sorts, Function<Expr, SqlText> key) {
+    return out.list(opening, sorts, sort -> key.apply(sort.key()).word(sort.order()));
   }
 
-  final void sort(Sort sort, Consumer<Expr> writeKey) {
-    writeKey.accept(sort.key());
-    word(sort.order());
+  final SqlText row(List<Expr> items) {
+    return out.add("(").list("", items, this::expression).add(")");
   }
 
-  /** Writes a space and {@code text}, unless it is empty. */
-  final void word(String text) {
-    out.append(text.isEmpty() ? "" : " ").append(text);
+  @Override
+  public final SqlText atom(Expr.Atom atom) {
+    return out.add(atom.spelling(dialect));
   }
 
-  final void enclosed(Brackets brackets, List<Expr> items) {
-    String pair =
-        switch (brackets) {
-          case PARENS -> "()";
-          case LIST, SUBSCRIPT -> "[]";
-          case BRACES -> "{}";
-        };
-    out.append(pair.charAt(0));
-    list("", items, this::expression);
-    out.append(pair.charAt(1));
-  }
-
-  private void member(Expr.Member member) {
-    // Quotes can make a path step case-sensitive, so they are kept as written where possible.
-    String name = member.name().text();
-    boolean bare = !member.name().quoted() && Dialect.isPlain(name);
-    out.append(member.separator()).append(bare ? name : dialect.quote(name));
-  }
-
-  private void chain(List<Expr> parts) {
+  @Override
+  public final SqlText chain(Expr.Chain chain) {
+    List<Expr> parts = chain.parts();
     for (int i = 0; i < parts.size(); i++) {
-      out.append(i == 0 || touch(parts.get(i - 1), parts.get(i)) ? "" : " ");
-      expression(parts.get(i));
+      clause(i == 0 || touch(parts.get(i - 1), parts.get(i)) ? "" : " ", parts.get(i));
     }
+    return out;
   }
 
   /** Two operators never touch: together they could spell a third, or a comment. */
   private static boolean touch(Expr before, Expr after) {
-    if (after instanceof Expr.Operator operator) {
-      return operator.text().startsWith("::");
-    }
     return after instanceof Expr.Member
         || (after instanceof Expr.Enclosed enclosed && enclosed.brackets() == Brackets.SUBSCRIPT)
-        || (before instanceof Expr.Operator operator
-            && operator.position() == Position.PREFIX
-            && operator.text().equals("-"));
+        || (before instanceof Operator sign
+            && sign.position() == Operator.Position.PREFIX
+            && sign.text().equals("-")
+            && !(after instanceof Operator));
   }
 
-  private void grouping(Expr.Grouping grouping) {
-    if (grouping.kind().equals(Expr.Grouping.WITH_ROLLUP)) {
-      list("", grouping.keys(), this::expression);
-      word(grouping.kind());
-    } else {
-      out.append(grouping.kind()).append(' ');
-      enclosed(Brackets.PARENS, grouping.keys());
+  @Override
+  public final SqlText enclosed(Expr.Enclosed enclosed) {
+    return switch (enclosed.brackets()) {
+      case PARENS -> row(enclosed.items());
+      case LIST, SUBSCRIPT -> out.add("[").list("", enclosed.items(), this::expression).add("]");
+      case BRACES -> out.add("{").list("", enclosed.items(), this::expression).add("}");
+    };
+  }
+
+  @Override
+  public final SqlText grouping(Expr.Grouping grouping) {
+    if (grouping.kind() == Expr.Grouping.Kind.WITH_ROLLUP) {
+      return out.list("", grouping.keys(), this::expression, " ").words(grouping.kind());
     }
+    out.words(grouping.kind()).add(" ");
+    return row(grouping.keys());
   }
 
-  private void lambda(Expr.Lambda lambda) {
+  @Override
+  public final SqlText lambda(Expr.Lambda lambda) {
     if (dialect.has(Trait.LAMBDA_KEYWORD)) {
-      list("lambda ", lambda.parameters(), this::expression);
-      out.append(": ");
+      out.list("lambda ", lambda.parameters(), this::expression, ": ");
     } else if (lambda.parameters().size() == 1) {
-      expression(lambda.parameters().get(0));
-      out.append(" -> ");
+      expression(lambda.parameters().get(0)).add(" -> ");
     } else {
-      enclosed(Brackets.PARENS, lambda.parameters());
-      out.append(" -> ");
+      row(lambda.parameters()).add(" -> ");
     }
-    expression(lambda.body());
+    return expression(lambda.body());
   }
 
-  private void call(Expr.Call call) {
-    Expr.Arguments arguments = call.arguments();
-    boolean nullsAfter = dialect.has(Trait.NULLS_AFTER_CALL);
-    out.append(call.function().name()).append(arguments.distinct() ? "(DISTINCT " : "(");
-    list("", arguments.values(), this::expression);
-    sorts(" ORDER BY ", arguments.orderBy());
-    if (arguments.separator() != null) {
-      out.append(" SEPARATOR ");
-      expression(arguments.separator());
+  @Override
+  public final SqlText subquery(Expr.Subquery subquery) {
+    out.add(subquery.exists() ? "EXISTS " : "");
+    return parenthesised(subquery.query());
+  }
+
+  @Override
+  public final SqlText choice(Case choice) {
+    out.add("CASE");
+    clause(" ", choice.subject());
+    for (Case.When when : choice.whens()) {
+      clause(" WHEN ", when.test());
+      clause(" THEN ", when.result());
     }
-    word(arguments.limit());
-    word(nullsAfter ? "" : arguments.nulls());
-    out.append(')');
-    word(nullsAfter ? arguments.nulls() : "");
-    if (!call.withinGroup().isEmpty()) {
-      sorts(" " + call.function().groupOrderOpening() + "ORDER BY ", call.withinGroup());
-      out.append(')');
+    return clause(" ELSE ", choice.otherwise()).word("END");
+  }
+
+  @Override
+  public final SqlText cast(Cast cast) {
+    return switch (cast.form()) {
+      case CAST -> clause("cast(", cast.value()).add(" AS " + cast.type() + ")");
+      case TRY_CAST -> clause("try_cast(", cast.value()).add(" AS " + cast.type() + ")");
+      case COLONS -> expression(cast.value()).add("::" + cast.type());
+      case LITERAL -> clause(cast.type() + " ", cast.value());
+    };
+  }
+
+  @Override
+  public final SqlText interval(Interval interval) {
+    out.add("INTERVAL");
+    interval.parts().forEach(part -> clause(" ", part.amount()).word(part.unit()));
+    return out;
+  }
+
+  @Override
+  public final SqlText measure(Measure measure) {
+    return row(List.of(measure.definition()));
+  }
+
+  @Override
+  public final SqlText call(Call call) {
+    Call.Arguments arguments = call.arguments();
+    boolean nullsAfter = dialect.has(Trait.NULLS_AFTER_CALL);
+    out.add(call.function().name()).add(arguments.distinct() ? "(DISTINCT " : "(");
+    out.list("", arguments.values(), this::expression);
+    sorts(" ORDER BY ", arguments.orderBy(), this::expression).word(arguments.closing());
+    out.word(nullsAfter ? "" : arguments.nulls())
+        .add(")")
+        .word(nullsAfter ? arguments.nulls() : "");
+    Call.GroupOrder order = call.groupOrder();
+    if (!order.keys().isEmpty()) {
+      sorts(" " + order.form().opening + "ORDER BY ", order.keys(), this::expression).add(")");
     }
     if (call.filter() != null) {
-      out.append(" FILTER (WHERE ");
-      expression(call.filter());
-      out.append(')');
+      clause(" FILTER (WHERE ", call.filter()).add(")");
     }
-    if (call.over() != null) {
-      window(call.over());
-    }
+    return call.over() == null ? out : window(call.over());
   }
 
-  private void window(Window window) {
-    out.append(" OVER (");
-    int start = out.length();
-    list("PARTITION BY ", window.partitionBy(), this::expression);
-    sorts(out.length() == start ? "ORDER BY " : " ORDER BY ", window.orderBy());
-    if (window.frame() != null) {
-      out.append(out.length() == start ? "" : " ");
-      expression(window.frame());
+  private SqlText window(Window window) {
+    out.add(" OVER (").list("PARTITION BY ", window.partitionBy(), this::expression);
+    String opening = window.partitionBy().isEmpty() ? "ORDER BY " : " ORDER BY ";
+    sorts(opening, window.orderBy(), this::expression);
+    Frame frame = window.frame();
+    if (frame != null) {
+      out.add(window.keys().isEmpty() ? "" : " ").words(frame.unit());
+      bound(frame.end() == null ? "" : " BETWEEN", frame.start());
+      if (frame.end() != null) {
+        bound(" AND", frame.end());
+      }
+      out.word(frame.exclusion());
     }
-    out.append(')');
+    return out.add(")");
   }
 
-  private void sorts(String opening, List<Sort> sorts) {
-    list(opening, sorts, sort -> sort(sort, this::expression));
+  private void bound(String opening, Frame.Bound bound) {
+    out.add(opening);
+    clause(" ", bound.offset()).add(" ").words(bound.edge());
   }
 }

@@ -11,24 +11,44 @@ public final class Label extends ExprPrinter {
   }
 
   public static String of(Expr written, Dialect dialect) {
-    Label label = new Label(dialect);
-    label.expression(written);
-    String text = label.out.toString();
+    String text = new Label(dialect).expression(written).toString();
     return text.codePointCount(0, text.length()) <= MAX_CHARACTERS
         ? text
         : text.substring(0, text.offsetByCodePoints(0, MAX_CHARACTERS)) + "…";
   }
 
   @Override
-  void reference(Expr reference) {
-    out.append(
-        reference instanceof Expr.Name name
-            ? name.path().stream().map(Identifier::text).collect(Collectors.joining("."))
-            : "*");
+  public SqlText name(Expr.Name name) {
+    return out.add(name.path().stream().map(Identifier::text).collect(Collectors.joining(".")));
   }
 
   @Override
-  void query(Query query) {
-    out.append("subquery");
+  public SqlText nameOrText(Expr.NameOrText either) {
+    return expression(either.name());
+  }
+
+  @Override
+  public SqlText star(Expr.Star star) {
+    return out.list("", star.qualifier(), name -> out.add(name.text()), ".").add("*");
+  }
+
+  @Override
+  public SqlText column(Expr.Column column) {
+    return out.add(column.name());
+  }
+
+  @Override
+  public SqlText output(Expr.Output output) {
+    return out.add(Integer.toString(output.position()));
+  }
+
+  @Override
+  public SqlText variable(Expr.Variable variable) {
+    return out.add("variable");
+  }
+
+  @Override
+  SqlText query(Query query) {
+    return out.add("subquery");
   }
 }

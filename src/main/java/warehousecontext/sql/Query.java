@@ -1,20 +1,36 @@
 package warehousecontext.sql;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A whole query: a statement, a CTE's body, a subquery, or a branch of a set operation. */
-public record Query(
-    List<Cte> with, Body body, List<Sort> orderBy, @Nullable Expr limit, @Nullable Expr offset) {
-
+public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) {
   public static Query of(Body body) {
-    return new Query(List.of(), body, List.of(), null, null);
+    return new Query(List.of(), body, List.of(), Slice.ALL);
   }
 
-  public Query withLimit(@Nullable Expr rows) {
-    return new Query(with, body, orderBy, rows, offset);
+  public Query withCtes(List<Cte> ctes) {
+    return new Query(ctes, body, orderBy, slice);
+  }
+
+  public Query withBody(Body other) {
+    return new Query(with, other, orderBy, slice);
+  }
+
+  public Query withOrder(List<Sort> sorts) {
+    return new Query(with, body, sorts, slice);
+  }
+
+  public Query withSlice(Slice other) {
+    return new Query(with, body, orderBy, other);
+  }
+
+  public Query withLimit(Expr rows) {
+    return withSlice(new Slice(rows, slice.offset));
   }
 
   /** Whether this is a SELECT and nothing more, which needs no parentheses as a branch. */
@@ -23,7 +39,7 @@ public record Query(
   }
 
   public boolean isSliced() {
-    return limit != null || offset != null;
+    return slice.limit != null || slice.offset != null;
   }
 
   /** The SELECTs whose rows this query returns. */
@@ -33,15 +49,20 @@ public record Query(
         : List.of((Select) body);
   }
 
-  /** A copy in which the items of each of the {@link #selects()} are replaced. */
-  public Query mapItems(UnaryOperator<Item> change) {
-    Body changed =
+  /** A copy in which each of the {@link #selects()} is replaced. */
+  public Query mapSelects(UnaryOperator<Select> change) {
+    return withBody(
         body instanceof Compound compound
-            ? new Compound(
-                compound.branches().stream().map(branch -> branch.mapItems(change)).toList(),
-                compound.operators())
-            : ((Select) body).mapItems(change);
-    return new Query(with, changed, orderBy, limit, offset);
+            ? compound.mapBranches(branch -> branch.mapSelects(change))
+            : change.apply((Select) body));
+  }
+
+  Query map(Rewriter change) {
+    return new Query(
+        with.stream().map(cte -> cte.withQuery(change.query(cte.query))).toList(),
+        body.map(change),
+        Sort.mapAll(orderBy, change::expr),
+        slice.map(change::expr));
   }
 
   /**
@@ -50,13 +71,38 @@ public record Query(
    * @param hint {@code MATERIALIZED}, {@code NOT MATERIALIZED} or empty
    */
   public record Cte(
-      Identifier name, List<Identifier> columns, boolean recursive, String hint, Query query) {}
+      Identifier name, List<Identifier> columns, boolean recursive, String hint, Query query) {
+    public Cte withQuery(Query other) {
+      return new Cte(name, columns, recursive, hint, other);
+    }
+  }
+
+  /** Which of a query's rows are kept: its LIMIT and OFFSET. */
+  public record Slice(@Nullable Expr limit, @Nullable Expr offset) {
+    public static final Slice ALL = new Slice(null, null);
+
+    Slice map(UnaryOperator<Expr> change) {
+      return new Slice(Expr.mapIfAny(limit, change), Expr.mapIfAny(offset, change));
+    }
+  }
 
   /** An entry of a select list. Once resolved, each has an alias that is unique in its list. */
-  public record Item(Expr value, @Nullable Identifier alias) {}
+  public record Item(Expr value, @Nullable Identifier alias) {
+    public static List<Item> mapAll(List<Item> items, UnaryOperator<Expr> change) {
+      return items.stream().map(item -> new Item(change.apply(item.value), item.alias)).toList();
+    }
+
+    /** The name that a resolved item is printed with. */
+    public String name() {
+      return Objects.requireNonNull(alias).text();
+    }
+  }
 
   /** What yields a query's rows. */
-  public sealed interface Body {}
+  public sealed interface Body {
+    /** A copy with each direct part, of whatever kind, passed through {@code change}. */
+    Body map(Rewriter change);
+  }
 
   /** One SELECT. Resolving copies its named windows into their uses and clears them. */
   public record Select(
@@ -71,16 +117,25 @@ public record Query(
       Map<Identifier, Window> windows)
       implements Body {
 
+    /** {@code SELECT items FROM from}. */
+    public static Select of(List<Item> items, @Nullable From from) {
+      return new Select(false, List.of(), items, from, null, List.of(), null, null, Map.of());
+    }
+
     /** {@code SELECT * FROM from}. */
     public static Select allFrom(From from) {
-      List<Item> star = List.of(new Item(Expr.Star.PLAIN, null));
-      return new Select(false, List.of(), star, from, null, List.of(), null, null, Map.of());
+      return of(List.of(new Item(Expr.Star.PLAIN, null)), from);
+    }
+
+    /** The value of each item. */
+    public List<Expr> values() {
+      return items.stream().map(Item::value).toList();
     }
 
     /** Whether it folds its rows into groups, or into one. */
     public boolean groups() {
       return !groupBy.isEmpty()
-          || items.stream().anyMatch(item -> item.value().anyCall(Expr.Call::aggregates));
+          || items.stream().anyMatch(item -> item.value().anyCall(Call::aggregates));
     }
 
     /** The expression behind a sort or group key, which may be a position in the select list. */
@@ -88,10 +143,29 @@ public record Query(
       return key instanceof Expr.Output output ? items.get(output.position() - 1).value() : key;
     }
 
-    Select mapItems(UnaryOperator<Item> change) {
-      List<Item> changed = items.stream().map(change).toList();
+    public Select withItems(List<Item> other) {
       return new Select(
-          distinct, distinctOn, changed, from, where, groupBy, having, qualify, windows);
+          distinct, distinctOn, other, from, where, groupBy, having, qualify, windows);
+    }
+
+    public Select withHaving(@Nullable Expr other) {
+      return new Select(distinct, distinctOn, items, from, where, groupBy, other, qualify, windows);
+    }
+
+    @Override
+    public Select map(Rewriter change) {
+      Map<Identifier, Window> named = new LinkedHashMap<>();
+      windows.forEach((name, window) -> named.put(name, window.map(change::expr)));
+      return new Select(
+          distinct,
+          Expr.mapAll(distinctOn, change::expr),
+          Item.mapAll(items, change::expr),
+          from == null ? null : change.from(from),
+          Expr.mapIfAny(where, change::expr),
+          Expr.mapAll(groupBy, change::expr),
+          Expr.mapIfAny(having, change::expr),
+          Expr.mapIfAny(qualify, change::expr),
+          named);
     }
   }
 
@@ -99,18 +173,35 @@ public record Query(
    * Branches with a set operator between each two. Like an {@link Expr.Chain} it stays in the order
    * written, for the warehouse to group.
    */
-  public record Compound(List<Query> branches, List<SetOperator> operators) implements Body {}
+  public record Compound(List<Query> branches, List<SetOperator> operators) implements Body {
+    Compound mapBranches(UnaryOperator<Query> change) {
+      return new Compound(branches.stream().map(change).toList(), operators);
+    }
+
+    @Override
+    public Compound map(Rewriter change) {
+      return mapBranches(change::query);
+    }
+  }
 
   /** A set operator, such as {@code UNION ALL}. */
-  public record SetOperator(String name, boolean all, boolean byName) {
+  public record SetOperator(Kind kind, boolean all, boolean byName) {
+    /** The operator's first word. */
+    public enum Kind {
+      UNION,
+      INTERSECT,
+      EXCEPT,
+      MINUS
+    }
+
     /** Whether it only appends rows by position, and so compares no values. */
     public boolean appends() {
-      return name.equals("UNION") && all && !byName;
+      return kind == Kind.UNION && all && !byName;
     }
 
     @Override
     public String toString() {
-      return name + (all ? " ALL" : "") + (byName ? " BY NAME" : "");
+      return kind + (all ? " ALL" : "") + (byName ? " BY NAME" : "");
     }
   }
 }

@@ -1,41 +1,28 @@
 package warehousecontext.sql;
 
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * An entry of a dialect's allow-list, written {@code name} or {@code name(option option …)}.
+ * An entry of a dialect's allow-list, written {@code name} or {@code name(option option …)}. An
+ * option is one of these, and any other fails to load:
  *
  * <ul>
- *   <li>{@code FROM}, or any upper-case word: a keyword that may stand among its arguments
- *   <li>{@code part=1}: the first argument is a date part; {@code part=1/3}: only if there are
- *       three
- *   <li>{@code unit}: the first argument is a date part as a string
- *   <li>{@code type=2}: the second argument is a type
- *   <li>{@code lambda=2}: the second argument may be a lambda
- *   <li>{@code named}: it takes {@code name => value}
- *   <li>{@code star}: it takes {@code *}
- *   <li>{@code picks}: its argument chooses columns, so it cannot be a parameter
- *   <li>{@code volatile}: two calls may differ
- *   <li>{@code separator}: it takes a closing {@code SEPARATOR 'text'}
- *   <li>{@code limit}: it takes a closing {@code LIMIT}
- *   <li>{@code sliced}: its argument is printed as a whole slice, {@code x[:]}, which only a list
- *       has
- *   <li>{@code open}: a table function whose alias may name more columns than are listed
- *   <li>{@code series}: a table function that gives no value twice
- *   <li>{@code zips}: a table function with one column for each argument
+ *   <li>a {@link Flag} in lower case
+ *   <li>a {@link Role} and the position that has it: {@code part=1}, or {@code part=1/3} if only a
+ *       call with three arguments does
+ *   <li>{@code FROM}, or any upper-case word: a keyword that may stand among the arguments
  *   <li>{@code column=value}: one of a table function's columns, or the name of an unnested one
- *   <li>{@code entries}: given a map, a table function's last column becomes key and value
- *   <li>{@code fields}: it makes a struct, whose fields are named by {@code AS} or by their columns
- *   <li>{@code labels}: it names fields after the columns that it is given
- *   <li>{@code selected}: only the select list computes it, so later clauses name that item
  *   <li>{@code call=now}: a bare function is printed as {@code now()}, which no column can shadow
- *   <li>{@code uses=word}: a macro whose body has this bare word
- *   <li>{@code cast}: it is a cast, and its result is named as a cast's is
+ *   <li>{@code uses=word}: it is a macro whose body has this bare word
  * </ul>
  */
-public record SqlFunction(String name, Kind kind, List<String> options) {
+public final class SqlFunction {
   /** The sections of an allow-list. */
   public enum Kind {
     SCALAR,
@@ -49,52 +36,175 @@ public record SqlFunction(String name, Kind kind, List<String> options) {
     BARE
   }
 
-  static SqlFunction parse(String entry, Kind kind) {
+  /** What an argument is, where it is not just a value. */
+  public enum Role {
+    /** A date part, as a keyword. */
+    PART,
+    TYPE,
+    /** It may be a lambda. */
+    LAMBDA
+  }
+
+  /** What the guard knows of a function. */
+  public enum Flag {
+    // How it is written.
+
+    /** It takes {@code name => value}. */
+    NAMED,
+    /** It takes {@code *}. */
+    STAR,
+    /** It takes a closing {@code SEPARATOR 'text'}. */
+    SEPARATOR,
+    /** It takes a closing {@code LIMIT}. */
+    LIMIT,
+    /** Its first argument is a date part as a string. */
+    UNIT,
+    /** It is the {@link Cast.Form} of its name: {@code cast(x AS type)}. */
+    CASTS,
+    /** It names a metric of the catalog: {@code MEASURE(revenue)}. */
+    METRIC,
+    /** It stands for the columns that its argument chooses: {@code COLUMNS('net_.*')}. */
+    PICKS,
+    /** Its argument is printed as a whole slice, {@code x[:]}, which only a list has. */
+    SLICED,
+    /** Only the select list computes it, so later clauses name that item. */
+    SELECTED,
+
+    // What it gives.
+
+    /** Two calls may differ. */
+    VOLATILE,
+    /** A cast by another name, whose result is named as a cast's is: {@code int(x)}. */
+    CONVERTS,
+    /** Its second argument if the first is true, and else its third: {@code if(a, b, c)}. */
+    CHOOSES,
+    /** One of its arguments, unchanged: {@code coalesce(a, b)}. */
+    PASSES_ON,
+    /** Null for a null. */
+    KEEPS_NULL,
+    /** A list of anything. */
+    MAKES_LIST,
+    /** A list of text or numbers, whatever it is given. */
+    MAKES_PLAIN_LIST,
+    MAKES_STRUCT,
+    /** The type that its last argument spells: {@code from_json(j, '["INT"]')}. */
+    READS_JSON,
+    /** A struct whose fields are named by {@code AS} or by their columns. */
+    FIELDS,
+    /** Fields that are named after the columns that it is given. */
+    LABELS,
+
+    // Aggregates.
+
+    /** It is {@code count}, which shows nothing of a value but whether it is null. */
+    COUNTS,
+    /** It counts the rows for which its argument is true. */
+    COUNTS_TESTS,
+    /** It adds its values up. */
+    SUMS,
+    /** A mean, a quantile or a spread, which repeats change unless all values are the same. */
+    AVERAGES,
+    /** A repeated row does not change it. */
+    IGNORES_REPEATS,
+
+    // Table functions.
+
+    /** Its alias may name more columns than are listed. */
+    OPEN,
+    /** It gives no value twice. */
+    SERIES,
+    /** It has one column for each argument. */
+    ZIPS,
+    /** Given a map, its last column becomes a key and a value. */
+    ENTRIES
+  }
+
+  /** An argument's role; {@code among} is the number of arguments that it needs, or 0 for any. */
+  private record Parameter(Role role, int position, int among) {}
+
+  private final String name;
+  private final Kind kind;
+  private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
+  private final List<Parameter> parameters = new ArrayList<>();
+  private final List<String> keywords = new ArrayList<>();
+  private final List<String> columns = new ArrayList<>();
+  private final List<String> bareWords = new ArrayList<>();
+  private @Nullable SqlFunction printedAs;
+
+  /** Reads an entry of an allow-list. */
+  SqlFunction(String entry, Kind kind) {
     int open = entry.indexOf('(');
-    if (open < 0) {
-      return new SqlFunction(entry, kind, List.of());
+    this.name = open < 0 ? entry : entry.substring(0, open);
+    this.kind = kind;
+    if (open >= 0) {
+      for (String option : entry.substring(open + 1, entry.length() - 1).split(" ")) {
+        read(option);
+      }
     }
-    String options = entry.substring(open + 1, entry.length() - 1);
-    return new SqlFunction(entry.substring(0, open), kind, Arrays.asList(options.split(" ")));
   }
 
-  /** This aggregate over only the rows that rank {@code FIRST} or {@code LAST} in its group. */
-  public SqlFunction keeping(String end) {
-    List<String> all = new ArrayList<>(options);
-    all.add("keep=" + end);
-    return new SqlFunction(name, kind, all);
+  private void read(String option) {
+    String[] sides = option.split("=", 2);
+    String upper = sides[0].toUpperCase(Locale.ROOT);
+    if (upper.equals(option)) {
+      keywords.add(option);
+    } else if (sides.length == 1) {
+      flags.add(Flag.valueOf(upper));
+    } else {
+      switch (sides[0]) {
+        case "column" -> columns.add(sides[1]);
+        case "call" -> printedAs = new SqlFunction(sides[1], Kind.SCALAR);
+        case "uses" -> bareWords.add(sides[1]);
+        default -> {
+          String[] place = sides[1].split("/");
+          int among = place.length == 1 ? 0 : Integer.parseInt(place[1]);
+          parameters.add(new Parameter(Role.valueOf(upper), Integer.parseInt(place[0]), among));
+        }
+      }
+    }
   }
 
-  /** What stands between a call and the sort order of its group. */
-  String groupOrderOpening() {
-    return has("keep=FIRST") || has("keep=LAST")
-        ? "KEEP (DENSE_RANK " + (has("keep=FIRST") ? "FIRST " : "LAST ")
-        : "WITHIN GROUP (";
+  /** Its name, in lower case. */
+  public String name() {
+    return name;
   }
 
-  public boolean has(String option) {
-    return options.contains(option);
+  public Kind kind() {
+    return kind;
+  }
+
+  public boolean has(Flag flag) {
+    return flags.contains(flag);
+  }
+
+  public boolean hasKeyword(String word) {
+    return keywords.contains(word);
   }
 
   /** Whether the argument at {@code position}, from 1, of {@code count} plays {@code role}. */
-  public boolean takes(String role, int position, int count) {
-    return !options.isEmpty()
-        && (has(role + "=" + position) || has(role + "=" + position + "/" + count));
+  public boolean takes(Role role, int position, int count) {
+    return !parameters.isEmpty()
+        && (parameters.contains(new Parameter(role, position, 0))
+            || parameters.contains(new Parameter(role, position, count)));
   }
 
   /** A table function's columns. */
   public List<String> columns() {
-    return values("column=");
+    return List.copyOf(columns);
   }
 
-  /** What follows {@code prefix} in each option that starts with it. */
-  public List<String> values(String prefix) {
-    List<String> values = new ArrayList<>();
-    for (String option : options) {
-      if (option.startsWith(prefix)) {
-        values.add(option.substring(prefix.length()));
-      }
-    }
-    return values;
+  /** The words in a macro's body that a column could answer for. */
+  public List<String> bareWords() {
+    return List.copyOf(bareWords);
+  }
+
+  /** The function to call in place of a bare one. */
+  public Optional<SqlFunction> printedAs() {
+    return Optional.ofNullable(printedAs);
+  }
+
+  @Override
+  public String toString() {
+    return name;
   }
 }

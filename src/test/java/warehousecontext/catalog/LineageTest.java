@@ -7,7 +7,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import warehousecontext.catalog.Lineage.Edge;
 import warehousecontext.catalog.Lineage.Step;
-import warehousecontext.guard.Tracer;
+import warehousecontext.lineage.Tracer;
 
 class LineageTest {
   private final Catalog catalog =

@@ -15,7 +15,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.TableDescription.ColumnEntry;
-import warehousecontext.guard.Tracer;
+import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;

@@ -130,7 +130,7 @@ class BareWordsTest {
         .allMatch(
             function -> {
               String word = function.name().toUpperCase(Locale.ROOT);
-              return !function.values("call=").isEmpty()
+              return function.printedAs().isPresent()
                   || dialect.words(Words.RESERVED).contains(word)
                   || dialect.words(Words.SHADOWABLE).contains(word);
             });

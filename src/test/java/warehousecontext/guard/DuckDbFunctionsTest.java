@@ -77,7 +77,7 @@ class DuckDbFunctionsTest {
     assertThat(builtIns)
         .filteredOn(BuiltIn::isVolatile)
         .flatMap(function -> Pool.DUCKDB.function(function.name(), Kind.SCALAR).stream().toList())
-        .filteredOn(function -> !function.has("volatile"))
+        .filteredOn(function -> !function.has(SqlFunction.Flag.VOLATILE))
         .map(SqlFunction::name)
         .as("the one that never returns")
         .containsOnly("error");

@@ -15,6 +15,7 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.evidence.Twin;
+import warehousecontext.lineage.Tracer;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** DuckDB keeps a view as it prints it, which is not as its author wrote it. */

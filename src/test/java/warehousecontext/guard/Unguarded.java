@@ -2,6 +2,7 @@ package warehousecontext.guard;
 
 import java.util.List;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.guard.privacy.OrderRisks;
 
 /** Passes raw text off as a guarded query, so that the layers behind the guard are tested alone. */
 public final class Unguarded {

@@ -34,8 +34,8 @@ import warehousecontext.evidence.Twin;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
-import warehousecontext.guard.Tracer;
 import warehousecontext.guard.Unguarded;
+import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Identifier;
 
 /** What every backend must do, on its real engine. A backend's test extends it. */

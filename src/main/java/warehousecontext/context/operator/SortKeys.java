@@ -15,6 +15,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.guard.parse.StoredSql;
+import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
@@ -92,8 +93,8 @@ final class SortKeys {
   private void key(Query query, Expr key) {
     if (key.equals(Expr.Keyword.ALL)) {
       position(query, 0);
-    } else if (key instanceof Expr.Numeral number && number.digits().matches("[1-9]\\d{0,3}")) {
-      position(query, Integer.parseInt(number.digits()) - 1);
+    } else if (key instanceof Expr.Numeral number && number.text().matches("[1-9]\\d{0,3}")) {
+      position(query, Integer.parseInt(number.text()) - 1);
     } else {
       value(key);
     }
@@ -114,8 +115,7 @@ final class SortKeys {
   private void value(Expr value) {
     if (value instanceof Expr.Name name) {
       name(name.path());
-    } else if (!(value instanceof Expr.Call call
-        && lower(call.function().name()).equals("count"))) {
+    } else if (!(value instanceof Call call && call.counts())) {
       value.children().forEach(this::value);
     }
   }

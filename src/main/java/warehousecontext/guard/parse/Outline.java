@@ -1,169 +1,119 @@
 package warehousecontext.guard.parse;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+import net.sf.jsqlparser.parser.CCJSqlParserConstants;
+import net.sf.jsqlparser.parser.ParseException;
+import net.sf.jsqlparser.parser.StringProvider;
+import net.sf.jsqlparser.statement.select.Select;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.Sort;
+import warehousecontext.sql.Window;
 
 /**
- * A query as JSqlParser is shown it: clause keywords, parentheses, commas and placeholders.
+ * One query as JSqlParser is shown it: keywords, and a placeholder for each part that has already
+ * been built.
+ *
+ * <p>{@code SELECT p0 FROM p1 LEFT JOIN p2 ON p3 WHERE p4 UNION (SELECT p5) ORDER BY p6}
  *
  * <p>JSqlParser has one lexer, one keyword list and one operator table for all dialects, and where
- * they differ from a warehouse's it drops or regroups text in silence. So each run of names,
- * literals, operators and calls of these becomes a placeholder {@code p0}, {@code p1}, … and the
- * parts of an expression are strung on the one operator {@code +}. {@code SELECT abs(a) // 2 -
- * count(DISTINCT b) AS final} is outlined {@code SELECT p0 + p1(DISTINCT p2) AS p3}. No character
- * of the agent's reaches JSqlParser.
+ * they differ from a warehouse's it drops or regroups text in silence. So no character of the
+ * agent's reaches it.
  */
 final class Outline {
-  /** The text of one statement, and where in the source each stretch of it came from. */
-  static final class Sheet {
-    private final StringBuilder text = new StringBuilder();
-    private final TreeMap<Integer, Integer> sourceOffsets = new TreeMap<>(Map.of(0, 0));
+  private static final String CLAUSE_ORDER =
+      "Clauses go in the order WITH, SELECT, FROM, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT.";
 
-    String text() {
-      return text.toString();
+  final Parts<Query.Cte> ctes = new Parts<>();
+  final Parts<Query> branches = new Parts<>();
+  final Parts<ClauseParser.SelectList> selectLists = new Parts<>();
+  final Parts<From> tables = new Parts<>();
+  final Parts<Expr> expressions = new Parts<>();
+  final Parts<List<Identifier>> names = new Parts<>();
+  final Parts<List<Expr>> groupKeys = new Parts<>();
+  final Parts<List<Sort>> sortKeys = new Parts<>();
+  final Parts<Map<Identifier, Window>> windows = new Parts<>();
+
+  private final Tokens source;
+  private final StringBuilder text = new StringBuilder();
+  private final TreeMap<Integer, Token> tokensByPosition = new TreeMap<>();
+  private int added;
+  private int taken;
+
+  Outline(Tokens source) {
+    this.source = source;
+    tokensByPosition.put(0, source.peek());
+  }
+
+  /** The parts of one kind, by their placeholders. */
+  final class Parts<T> {
+    private final Map<String, T> parts = new HashMap<>();
+
+    /** Writes {@code form}, in which {@code ?} stands for this part. */
+    void add(String form, T part) {
+      String placeholder = "p" + added++;
+      parts.put(placeholder, part);
+      write(form.replace("?", placeholder));
     }
 
-    int sourceOffset(int position) {
-      return sourceOffsets.floorEntry(Math.max(0, position)).getValue();
+    /** The part that JSqlParser's node stands for. */
+    T take(Object node) {
+      T part = parts.remove(node.toString());
+      if (part == null) {
+        // JSqlParser has taken a keyword for a name, or put a part in another's place.
+        throw new Refusal(Refusal.Code.SYNTAX, "A clause is out of place. " + CLAUSE_ORDER);
+      }
+      taken++;
+      return part;
+    }
+
+    @Nullable T takeIfAny(@Nullable Object node) {
+      return node == null ? null : take(node);
     }
   }
 
-  private final List<Piece> pieces = new ArrayList<>();
-  private final BitSet taken = new BitSet();
-  private Sheet sheet = new Sheet();
-  private int keywords;
-  private boolean inChain;
-  private @Nullable List<Expr> run;
+  void write(String words) {
+    text.append(words).append(' ');
+  }
 
   /** Notes that what is written next comes from this token. */
   void mark(Token token) {
-    sheet.sourceOffsets.put(sheet.text.length(), token.offset());
+    tokensByPosition.put(text.length(), token);
   }
 
-  /** Writes a keyword or punctuation, which ends any chain. */
-  void word(String word) {
-    sheet.text.append(word).append(' ');
-    keywords += word.isEmpty() || word.equals(",") ? 0 : 1;
-    inChain = false;
-    run = null;
-  }
-
-  /** Writes a keyword that starts an operand, such as CASE. */
-  void begin(String word) {
-    word(inChain ? "+ " + word : word);
-  }
-
-  /** Writes a keyword or parenthesis that ends an operand. */
-  void end(String word) {
-    word(word);
-    inChain = true;
-  }
-
-  void add(Piece piece) {
-    sheet.text.append(inChain ? "+ p" : "p").append(pieces.size()).append(' ');
-    pieces.add(piece);
-    run = null;
-    inChain = true;
-  }
-
-  void add(Expr atom) {
-    List<Expr> atoms = run;
-    if (atoms == null) {
-      atoms = new ArrayList<>();
-      add(new Piece.Atoms(atoms));
-      run = atoms;
-    }
-    atoms.add(atom);
-  }
-
-  void add(Identifier name) {
-    add(new Expr.Name(List.of(name)));
-  }
-
-  /** Writes a piece as a call whose arguments {@code inside} writes. */
-  void call(Piece piece, Runnable inside) {
-    int start = sheet.text.length();
-    int first = pieces.size();
-    boolean chained = inChain;
-    List<Expr> before = run;
-    int expected = keywords + "()".length();
-    add(piece);
-    parens(inside);
-    if (piece instanceof Piece.Plain plain && keywords == expected) {
-      List<Expr> items = atomsFrom(first + 1);
-      if (items != null) {
-        sheet.text.setLength(start);
-        sheet.sourceOffsets.tailMap(start, false).clear();
-        pieces.subList(first, pieces.size()).clear();
-        keywords -= "()".length();
-        inChain = chained;
-        run = before;
-        add(plain.of(items));
+  /** The structure that JSqlParser finds. */
+  Select parse() {
+    var parser = new CCJSqlParser(new StringProvider(text.toString()));
+    try {
+      // Left to itself, JSqlParser stops in silence where it no longer understands.
+      if (parser.withAllowComplexParsing(false).Statement() instanceof Select select
+          && parser.getToken(1).kind == CCJSqlParserConstants.EOF) {
+        return select;
       }
+      throw misplaced(parser);
+    } catch (ParseException e) {
+      throw misplaced(parser);
     }
   }
 
-  /** The expression of each piece from this one on, or null if one is more than atoms. */
-  private @Nullable List<Expr> atomsFrom(int first) {
-    List<Expr> items = new ArrayList<>();
-    for (Piece piece : pieces.subList(first, pieces.size())) {
-      if (!(piece instanceof Piece.Atoms atoms)) {
-        return null;
-      }
-      items.add(atoms.whole());
+  /** JSqlParser accepts some clauses twice, and keeps only the second. */
+  void refuseIfAnyPartIsLeft() {
+    if (taken < added) {
+      throw new Refusal(Refusal.Code.SYNTAX, "A clause is given twice. " + CLAUSE_ORDER);
     }
-    return List.copyOf(items);
   }
 
-  void parens(Runnable inside) {
-    word("(");
-    inside.run();
-    end(")");
-  }
-
-  /** Writes a query on a sheet of its own, and here a SELECT that stands for it. */
-  void apart(Runnable query) {
-    Sheet outer = sheet;
-    sheet = new Sheet();
-    query.run();
-    Piece piece = new Piece.Apart(sheet);
-    sheet = outer;
-    word("SELECT");
-    add(piece);
-  }
-
-  Sheet sheet() {
-    return sheet;
-  }
-
-  Piece piece(String placeholder) {
-    if (!placeholder.startsWith("p")) {
-      // Placeholders are in lower case and keywords in upper: JSqlParser took one for a name.
-      throw new Refusal(Refusal.Code.SYNTAX, placeholder + " is out of place in this query.");
-    }
-    int index = Integer.parseInt(placeholder, 1, placeholder.length(), 10);
-    taken.set(index);
-    return pieces.get(index);
-  }
-
-  /** Whether each piece has been asked for. If not, JSqlParser dropped a part of the query. */
-  boolean allTaken() {
-    return taken.cardinality() == pieces.size();
-  }
-
-  /** The dotted name that a placeholder stands for. */
-  List<Identifier> path(String placeholder) {
-    return ((Expr.Name) ((Piece.Atoms) piece(placeholder)).exprs().get(0)).path();
-  }
-
-  Identifier name(String placeholder) {
-    return path(placeholder).get(0);
+  private Refusal misplaced(CCJSqlParser parser) {
+    int position = Math.max(0, parser.getToken(1).beginColumn);
+    Token token = tokensByPosition.floorEntry(position).getValue();
+    return source.over(List.of(token)).error(CLAUSE_ORDER);
   }
 }

@@ -1,115 +1,99 @@
 package warehousecontext.guard.parse;
 
-import static warehousecontext.guard.parse.Carried.whole;
+import static warehousecontext.guard.parse.SupportedNodes.whole;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.stream.Stream;
-import net.sf.jsqlparser.expression.WindowDefinition;
-import net.sf.jsqlparser.schema.Column;
-import net.sf.jsqlparser.statement.select.GroupByElement;
+import net.sf.jsqlparser.statement.select.FromItem;
+import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.Select;
-import net.sf.jsqlparser.statement.select.SelectItem;
 import net.sf.jsqlparser.statement.select.SetOperation;
 import net.sf.jsqlparser.statement.select.SetOperationList;
 import net.sf.jsqlparser.statement.select.Values;
-import net.sf.jsqlparser.statement.select.WithItem;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Limit;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
+import warehousecontext.sql.From.Join.Kind;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Sort;
-import warehousecontext.sql.Window;
+import warehousecontext.sql.Trait;
 
-/** Translates the queries of a parsed {@link Outline} into our own tree. */
-final class QueryTranslator {
-  private final Outline outline;
-  private final Function<Outline.Sheet, Select> parser;
-  private final ExprTranslator expressions;
-  private final FromTranslator sources;
-
-  QueryTranslator(Outline outline, Dialect dialect, Function<Outline.Sheet, Select> parser) {
-    this.outline = outline;
-    this.parser = parser;
-    this.expressions = new ExprTranslator(outline, this);
-    this.sources = new FromTranslator(outline, dialect, this, expressions);
+/** Puts the parts of an {@link Outline} together, in the structure that JSqlParser finds for it. */
+record QueryTranslator(Outline outline, Dialect dialect) {
+  Query translate() {
+    Query query = query(outline.parse());
+    outline.refuseIfAnyPartIsLeft();
+    return query;
   }
 
-  Query query(Outline.Sheet sheet) {
-    return query(parser.apply(sheet));
-  }
-
-  Query query(Select node) {
+  private Query query(Select node) {
     Query core = core(whole(node));
-    Expr limit =
-        expressions.optional(node.getLimit() == null ? null : whole(node.getLimit()).getRowCount());
-    Expr offset =
-        expressions.optional(node.getLimit() == null ? null : node.getLimit().getOffset());
-    if (node.getFetch() != null) {
-      limit = either(limit, expressions.expression(whole(node.getFetch()).getExpression()));
-    }
-    if (node.getOffset() != null) {
-      offset = either(offset, expressions.expression(node.getOffset().getOffset()));
-    }
-    List<Sort> orderBy = expressions.sorts(node.getOrderByElements());
+    Query.Slice slice = slice(node);
+    List<Sort> orderBy =
+        first(node.getOrderByElements()).map(outline.sortKeys::take).orElse(List.of());
+    List<Query.Cte> with =
+        orNone(node.getWithItemsList()).stream()
+            .map(cte -> outline.ctes.take(whole(cte).getAliasName()))
+            .toList();
     if (node instanceof ParenthesedSelect && core.isSliced()) {
-      refuseIf(!orderBy.isEmpty() || limit != null || offset != null);
+      refuseIf(!orderBy.isEmpty() || !slice.equals(Query.Slice.ALL));
     }
     refuseIf(!orderBy.isEmpty() && !core.orderBy().isEmpty());
-    List<Query.Cte> with = ctes(node.getWithItemsList());
     refuseIf(!with.isEmpty() && !core.with().isEmpty());
     return new Query(
         with.isEmpty() ? core.with() : with,
         core.body(),
         orderBy.isEmpty() ? core.orderBy() : orderBy,
-        either(core.limit(), limit),
-        either(core.offset(), offset));
+        either(core.slice(), slice));
   }
 
   /** The query without the clauses that any kind of node can have. */
   private Query core(Select node) {
     if (node instanceof PlainSelect select) {
-      if (select.getSelectItem(0).getExpression() instanceof Column only
-          && outline.piece(only.getColumnName()) instanceof Piece.Apart apart) {
-        return query(apart.sheet());
-      }
-      Query query = Query.of(select(select));
-      return select.getTop() == null
-          ? query
-          : query.withLimit(expressions.expression(whole(select.getTop()).getExpression()));
+      return select(select);
     }
     if (node instanceof SetOperationList compound) {
       return compound(compound);
     }
     if (node instanceof Values values) {
-      return Query.of(Query.Select.allFrom(values(values)));
+      return Query.of(Query.Select.allFrom(outline.tables.take(values.getExpressions())));
     }
-    return query(((ParenthesedSelect) node).getSelect());
+    return outline.branches.take(((ParenthesedSelect) node).getPlainSelect().getSelectItem(0));
   }
 
-  private From.Values values(Values node) {
-    return new From.Values(
-        expressions.expressions(node.getExpressions()).stream().map(Expr::children).toList());
+  private Query.Slice slice(Select node) {
+    Outline.Parts<Expr> counts = outline.expressions;
+    Query.Slice slice = Query.Slice.ALL;
+    if (node.getLimit() != null) {
+      Expr limit = counts.take(whole(node.getLimit()).getRowCount());
+      slice = new Query.Slice(limit, counts.takeIfAny(node.getLimit().getOffset()));
+    }
+    Expr fetch =
+        node.getFetch() == null ? null : counts.take(whole(node.getFetch()).getExpression());
+    Expr offset = node.getOffset() == null ? null : counts.take(node.getOffset().getOffset());
+    return either(slice, new Query.Slice(fetch, offset));
   }
 
-  private static @Nullable Expr either(@Nullable Expr one, @Nullable Expr other) {
-    refuseIf(one != null && other != null);
-    return one == null ? other : one;
+  private static Query.Slice either(Query.Slice one, Query.Slice other) {
+    refuseIf(one.limit() != null && other.limit() != null);
+    refuseIf(one.offset() != null && other.offset() != null);
+    return new Query.Slice(
+        one.limit() == null ? other.limit() : one.limit(),
+        one.offset() == null ? other.offset() : one.offset());
   }
 
-  /**
-   * Engines disagree on whether clauses outside the parentheses join those inside or follow them.
-   */
+  /** Engines disagree on whether clauses outside the parentheses join or follow those inside. */
   private static void refuseIf(boolean twice) {
     if (twice) {
       throw Unsupported.of(
@@ -118,31 +102,18 @@ final class QueryTranslator {
     }
   }
 
-  private List<Query.Cte> ctes(@Nullable List<WithItem<?>> nodes) {
-    List<Query.Cte> ctes = new ArrayList<>();
-    for (WithItem<?> node : orNone(nodes)) {
-      String hint = node.isUsingNot() ? "NOT MATERIALIZED" : "MATERIALIZED";
-      ctes.add(
-          new Query.Cte(
-              outline.name(whole(whole(node).getAlias()).getName()),
-              orNone(node.getWithItemList()).stream().map(c -> outline.name(c.toString())).toList(),
-              orNone(nodes).get(0).isRecursive(),
-              node.isMaterialized() ? hint : "",
-              query(node.getSelect())));
-    }
-    return ctes;
-  }
-
   private Query compound(SetOperationList node) {
     Limit.BRANCHES.check(node.getSelects().size());
     List<Query> branches = new ArrayList<>();
     Query ending = null;
     for (Select written : node.getSelects()) {
       Query branch = query(written);
-      boolean enclosed =
-          written instanceof ParenthesedSelect
-              || (written instanceof PlainSelect select && select.getTop() != null);
-      if (!enclosed && !branch.isBareSelect()) {
+      boolean hasEnding =
+          written.getOrderByElements() != null
+              || written.getWithItemsList() != null
+              || Stream.of(written.getLimit(), written.getOffset(), written.getFetch())
+                  .anyMatch(Objects::nonNull);
+      if (hasEnding && !(written instanceof ParenthesedSelect) && !branch.isBareSelect()) {
         // JSqlParser leaves the whole query's LIMIT and OFFSET on its last SELECT.
         if (branches.size() < node.getSelects().size() - 1 || !branch.with().isEmpty()) {
           throw new Refusal(
@@ -157,52 +128,87 @@ final class QueryTranslator {
     var body =
         new Query.Compound(
             branches, node.getOperations().stream().map(QueryTranslator::operator).toList());
-    return ending == null
-        ? Query.of(body)
-        : new Query(List.of(), body, ending.orderBy(), ending.limit(), ending.offset());
+    return ending == null ? Query.of(body) : ending.withBody(body);
   }
 
   private static Query.SetOperator operator(SetOperation node) {
     String modifier = Objects.toString(node.getModifier(), "");
     return new Query.SetOperator(
-        node.toString().split(" ")[0], modifier.contains("ALL"), modifier.contains("BY NAME"));
+        Query.SetOperator.Kind.valueOf(node.toString().split(" ")[0]),
+        modifier.contains("ALL"),
+        modifier.contains("BY NAME"));
   }
 
-  private Query.Select select(PlainSelect node) {
-    boolean distinct = node.getDistinct() != null;
-    Stream<SelectItem<?>> distinctOn =
-        distinct ? orNone(whole(node.getDistinct()).getOnSelectItems()).stream() : Stream.empty();
-    Map<Identifier, Window> windows = new LinkedHashMap<>();
-    for (WindowDefinition window : orNone(node.getWindowDefinitions())) {
-      refuseIf(
-          windows.put(outline.name(window.getWindowName()), expressions.window(window)) != null);
+  private Query select(PlainSelect node) {
+    ClauseParser.SelectList list = outline.selectLists.take(node.getSelectItem(0));
+    var select =
+        new Query.Select(
+            list.distinct(),
+            list.distinctOn(),
+            list.items(),
+            node.getFromItem() == null ? null : joined(node.getFromItem(), orNone(node.getJoins())),
+            outline.expressions.takeIfAny(node.getWhere()),
+            node.getGroupBy() == null
+                ? List.of()
+                : outline.groupKeys.take(whole(node.getGroupBy()).getGroupByExpressionList()),
+            outline.expressions.takeIfAny(node.getHaving()),
+            outline.expressions.takeIfAny(node.getQualify()),
+            first(node.getWindowDefinitions())
+                .map(window -> outline.windows.take(window.getWindowName()))
+                .orElse(Map.of()));
+    return Query.of(select).withSlice(new Query.Slice(list.top(), null));
+  }
+
+  /** JSqlParser gives joins as a flat list; in most dialects JOIN binds tighter than a comma. */
+  private From joined(FromItem first, List<Join> joins) {
+    Limit.JOINS.check(joins.size());
+    From beforeComma = null;
+    From current = outline.tables.take(first);
+    for (Join join : joins) {
+      Kind kind = kind(whole(join));
+      From right = outline.tables.take(join.getFromItem());
+      int conditions = join.getOnExpressions().size() + join.getUsingColumns().size();
+      if (conditions > (kind == Kind.COMMA || join.isNatural() ? 0 : 1)) {
+        throw Unsupported.of("A join condition in this place", "Put each ON right after its JOIN.");
+      }
+      if (kind == Kind.COMMA && !dialect.has(Trait.FLAT_JOINS)) {
+        beforeComma = comma(beforeComma, current);
+        current = right;
+      } else {
+        Expr on = first(join.getOnExpressions()).map(outline.expressions::take).orElse(null);
+        List<Identifier> using =
+            first(join.getUsingColumns()).map(outline.names::take).orElse(List.of());
+        current = new From.Join(current, kind, right, on, using, join.isNatural());
+      }
     }
-    return new Query.Select(
-        distinct,
-        distinctOn.map(key -> item(key).value()).toList(),
-        node.getSelectItems().stream().map(this::item).toList(),
-        node.getFromItem() == null ? null : sources.joined(node.getFromItem(), node.getJoins()),
-        expressions.optional(node.getWhere()),
-        node.getGroupBy() == null ? List.of() : groupKeys(whole(node.getGroupBy())),
-        expressions.optional(node.getHaving()),
-        expressions.optional(node.getQualify()),
-        windows);
+    return comma(beforeComma, current);
   }
 
-  private Query.Item item(SelectItem<?> node) {
-    return new Query.Item(
-        expressions.expression(whole(node).getExpression()),
-        node.getAlias() == null ? null : outline.name(whole(node.getAlias()).getName()));
+  private static From comma(@Nullable From left, From right) {
+    return left == null ? right : From.Join.on(left, Kind.COMMA, right, null);
   }
 
-  private List<Expr> groupKeys(GroupByElement node) {
-    List<Expr> keys = expressions.expressions(node.getGroupByExpressionList());
-    return node.isMysqlWithRollup()
-        ? List.of(new Expr.Grouping(Expr.Grouping.WITH_ROLLUP, keys))
-        : keys;
+  private static Kind kind(Join join) {
+    if (join.isSimple() || join.isCross()) {
+      return join.isSimple() ? Kind.COMMA : Kind.CROSS;
+    }
+    if (join.isSemi() || join.isStraight()) {
+      return join.isSemi() ? Kind.SEMI : Kind.ANTI;
+    }
+    if (join.isAsOf()) {
+      return join.isLeft() ? Kind.ASOF_LEFT : Kind.ASOF;
+    }
+    if (join.isLeft() || join.isRight()) {
+      return join.isLeft() ? Kind.LEFT : Kind.RIGHT;
+    }
+    return join.isFull() ? Kind.FULL : Kind.INNER;
   }
 
-  static <T> List<T> orNone(@Nullable List<T> list) {
+  private static <T> Optional<T> first(@Nullable Collection<T> nodes) {
+    return nodes == null ? Optional.empty() : nodes.stream().findFirst();
+  }
+
+  private static <T> List<T> orNone(@Nullable List<T> list) {
     return list == null ? List.of() : list;
   }
 }

@@ -41,6 +41,18 @@ final class Scanner {
     return tokens;
   }
 
+  /** Whether drivers pass this text on whole: it has no NUL and no half of a surrogate pair. */
+  static boolean isSendable(String text) {
+    for (int i = 0; i < text.length(); ) {
+      int c = text.codePointAt(i);
+      if (c == 0 || Character.getType(c) == Character.SURROGATE) {
+        return false;
+      }
+      i += Character.charCount(c);
+    }
+    return true;
+  }
+
   /** The tokens up to a closing bracket or the end. */
   private List<Token> sequence(int depth) {
     Limit.NESTING.check(depth);
@@ -180,7 +192,7 @@ final class Scanner {
 
   /** Drivers cut text at a NUL and replace half a surrogate pair, so neither would arrive. */
   private Token checked(Kind kind, String value, int start) {
-    if (!Parser.isSendable(value)) {
+    if (!isSendable(value)) {
       throw source.syntaxError(start, "Remove the NUL or broken character from this text.");
     }
     return Token.of(kind, value, start);

@@ -77,9 +77,7 @@ public record StoredSql(String query, List<Identifier> columns) {
   private static boolean ordersRows(List<Token> tokens, boolean query) {
     return tokens.stream()
         .anyMatch(
-            token ->
-                (query && token.is("ORDER"))
-                    || ordersRows(token.inside(), QueryOutliner.isQuery(token)));
+            token -> (query && token.is("ORDER")) || ordersRows(token.inside(), token.isQuery()));
   }
 
   /** Whether it computes the name of a table or the text of a query, and so may read anything. */

@@ -2,6 +2,7 @@ package warehousecontext.guard.parse;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import warehousecontext.sql.Identifier;
 
 /**
@@ -24,6 +25,10 @@ record Token(Kind kind, String text, String key, int offset, List<Token> inside)
     END
   }
 
+  private static final Set<String> OPENERS = Set.of("SELECT", "WITH", "FROM");
+  private static final Set<String> AFTER_BRANCH =
+      Set.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "ORDER", "LIMIT", "OFFSET", "FETCH");
+
   static Token of(Kind kind, String text, int offset) {
     // Only ASCII: some other letters, such as the dotless i, turn into ASCII ones in upper case.
     boolean matchable = (kind == Kind.WORD || kind == Kind.SYMBOL) && isAscii(text);
@@ -44,6 +49,24 @@ record Token(Kind kind, String text, String key, int offset, List<Token> inside)
 
   boolean isName() {
     return kind == Kind.WORD || kind == Kind.QUOTED;
+  }
+
+  /** Whether it is a word that only a query can start with. */
+  boolean opensQuery() {
+    return OPENERS.contains(key);
+  }
+
+  /** Whether it is a query in parentheses, as against an expression or a join in them. */
+  boolean isQuery() {
+    if (kind != Kind.PARENS || inside.isEmpty()) {
+      return false;
+    }
+    Token first = inside.get(0);
+    if (first.is("VALUES")) {
+      return inside.size() > 1 && inside.get(1).is(Kind.PARENS);
+    }
+    return first.opensQuery()
+        || ((inside.size() == 1 || AFTER_BRANCH.contains(inside.get(1).key)) && first.isQuery());
   }
 
   Identifier identifier() {

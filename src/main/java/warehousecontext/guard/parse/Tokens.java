@@ -2,9 +2,11 @@ package warehousecontext.guard.parse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Token.Kind;
+import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Vocabulary;
 
@@ -29,6 +31,23 @@ final class Tokens {
   /** A cursor over other tokens that stand in for these. */
   Tokens over(List<Token> others) {
     return new Tokens(source, others, end.offset());
+  }
+
+  /** A cursor over these words, and then what is left here. */
+  Tokens after(String... words) {
+    List<Token> all = new ArrayList<>();
+    for (String word : words) {
+      all.add(Token.of(Dialect.isPlain(word) ? Kind.WORD : Kind.SYMBOL, word, peek().offset()));
+    }
+    all.addAll(rest());
+    return over(all);
+  }
+
+  /** Takes the next tokens, as a cursor of their own. */
+  Tokens first(int count) {
+    Tokens first = over(rest().subList(0, count));
+    at += count;
+    return first;
   }
 
   boolean more() {
@@ -135,6 +154,37 @@ final class Tokens {
       path.add(name());
     }
     return path;
+  }
+
+  /** Takes the names in the parentheses that come next. */
+  List<Identifier> names() {
+    Tokens inside = parens();
+    return inside.more() ? inside.each(Tokens::name) : List.of(inside.name());
+  }
+
+  /** Takes one entry, and one more after each comma. */
+  <T> List<T> list(Function<Tokens, T> entry) {
+    List<T> entries = new ArrayList<>();
+    do {
+      entries.add(entry.apply(this));
+    } while (take(","));
+    return entries;
+  }
+
+  /** Reads all that is left as one thing. */
+  <T> T whole(Function<Tokens, T> reader) {
+    T read = reader.apply(this);
+    expectEnd();
+    return read;
+  }
+
+  /** Reads all that is left as things with commas between. */
+  <T> List<T> each(Function<Tokens, T> reader) {
+    List<T> all = new ArrayList<>();
+    for (Tokens part : split()) {
+      all.add(part.whole(reader));
+    }
+    return all;
   }
 
   /** Takes all that is left, as the parts between commas. A trailing comma is let pass. */

@@ -1,5 +1,6 @@
 package warehousecontext.guard.parse;
 
+import java.util.List;
 import java.util.Set;
 import java.util.StringJoiner;
 import warehousecontext.guard.Limit;
@@ -50,12 +51,8 @@ final class Types {
     }
     StringBuilder type = new StringBuilder(name);
     if (in.peek().is(Kind.PARENS)) {
-      StringJoiner parameters = new StringJoiner(", ", "(", ")");
-      for (Tokens parameter : in.parens().split()) {
-        parameters.add(parameter(parameter, name));
-        parameter.expectEnd();
-      }
-      type.append(parameters);
+      List<String> parameters = in.parens().each(parameter -> parameter(parameter, name));
+      type.append('(').append(String.join(", ", parameters)).append(')');
     } else if (GENERIC.contains(name) && dialect.supports("ARRAY<>") && in.take("<")) {
       type.append(generic(in, name));
     }

@@ -1,6 +1,7 @@
 /**
- * Reads SQL text into the unresolved query tree: our scanner, then JSqlParser on an outline of the
- * tokens, then a field-by-field translation. Only this package knows JSqlParser.
+ * Text to tree. The scanner makes tokens by the dialect's rules. Expressions, select lists and
+ * tables are built from them directly, and JSqlParser finds the structure of each query around
+ * those: its WITH, clauses, joins and set operations. Only this package knows JSqlParser.
  */
 @NullMarked
 package warehousecontext.guard.parse;

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Objects;
 import org.postgresql.core.Parser;
 import warehousecontext.guard.GuardedQuery;
-import warehousecontext.guard.OrderRisks;
 import warehousecontext.guard.Refusal;
+import warehousecontext.guard.privacy.OrderRisks;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /**

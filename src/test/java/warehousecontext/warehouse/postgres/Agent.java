@@ -7,7 +7,7 @@ import java.util.List;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
-import warehousecontext.guard.Tracer;
+import warehousecontext.lineage.Tracer;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;

@@ -1,0 +1,98 @@
+package warehousecontext.guard.grain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Operator;
+import warehousecontext.sql.Operator.Meaning;
+
+/** One of the conditions that AND joins, as its run of a chain's parts. */
+record Conjunct(List<Expr> parts) {
+
+  /** The two sides of an equation, and whether it is true of two nulls. */
+  record Equation(Expr left, Expr right, boolean matchesNulls) {}
+
+  static List<Conjunct> of(@Nullable Expr condition) {
+    if (condition == null) {
+      return List.of();
+    }
+    List<Expr> parts =
+        condition.unwrapped() instanceof Expr.Chain chain
+            ? chain.parts()
+            : List.of(condition.unwrapped());
+    if (parts.stream().anyMatch(part -> meaning(part) == Meaning.OR)) {
+      return List.of(new Conjunct(parts));
+    }
+    List<Conjunct> conjuncts = new ArrayList<>();
+    int start = 0;
+    int openBetweens = 0;
+    for (int i = 0; i <= parts.size(); i++) {
+      if (i == parts.size() || (meaning(parts.get(i)) == Meaning.AND && openBetweens == 0)) {
+        List<Expr> run = parts.subList(start, i);
+        boolean enclosed = run.size() == 1 && parts.size() > 1;
+        conjuncts.addAll(enclosed ? of(run.get(0)) : List.of(new Conjunct(run)));
+        start = i + 1;
+      } else if (meaning(parts.get(i)) == Meaning.BETWEEN) {
+        openBetweens++;
+      } else if (meaning(parts.get(i)) == Meaning.AND) {
+        openBetweens--;
+      }
+    }
+    return conjuncts;
+  }
+
+  /** The equation that this is, if every other operator in it binds tighter in every dialect. */
+  Optional<Equation> equation() {
+    int sign = -1;
+    for (int i = 0; i < parts.size(); i++) {
+      Meaning meaning = meaning(parts.get(i));
+      if (sign < 0 && (meaning == Meaning.EQUALS || meaning == Meaning.NULL_SAFE_EQUALS)) {
+        sign = i;
+      } else if (parts.get(i) instanceof Operator other && !bindsTightly(other)) {
+        return Optional.empty();
+      }
+    }
+    if (sign < 0) {
+      return Optional.empty();
+    }
+    boolean matchesNulls = meaning(parts.get(sign)) == Meaning.NULL_SAFE_EQUALS;
+    return Optional.of(new Equation(side(0, sign), side(sign + 1, parts.size()), matchesNulls));
+  }
+
+  /** The operand of a lone {@code IS NULL}. */
+  Optional<Expr> testedForNull() {
+    return parts.size() == 2 && meaning(parts.get(1)) == Meaning.IS_NULL
+        ? Optional.of(parts.get(0))
+        : Optional.empty();
+  }
+
+  /** A column with the mark {@code (+)}, which makes this the condition of an outer join. */
+  Optional<Expr> outerJoined() {
+    return marked(parts);
+  }
+
+  private static Optional<Expr> marked(List<Expr> siblings) {
+    int mark = siblings.stream().map(Conjunct::meaning).toList().indexOf(Meaning.OUTER_JOIN_MARK);
+    return mark > 0
+        ? Optional.of(siblings.get(mark - 1))
+        : siblings.stream().flatMap(part -> marked(part.children()).stream()).findFirst();
+  }
+
+  private static boolean bindsTightly(Operator operator) {
+    return operator.position() == Operator.Position.INFIX
+        ? operator.meaning() == Meaning.ARITHMETIC
+        : !operator.meaning().tests();
+  }
+
+  private Expr side(int from, int to) {
+    boolean alone =
+        to - from == 1 || (to - from == 2 && meaning(parts.get(to - 1)) == Meaning.OUTER_JOIN_MARK);
+    return alone ? parts.get(from).unwrapped() : new Expr.Chain(parts.subList(from, to));
+  }
+
+  private static Meaning meaning(Expr part) {
+    return part instanceof Operator operator ? operator.meaning() : Meaning.OTHER;
+  }
+}

@@ -1,0 +1,281 @@
+package warehousecontext.guard.grain;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.guard.grain.JoinGraph.Node;
+import warehousecontext.guard.grain.JoinGraph.Slot;
+import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.Relation;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Cast;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
+import warehousecontext.sql.From.Join.Kind;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.SqlFunction;
+
+/** Reads one SELECT into a {@link JoinGraph}, looking through subqueries that only pass rows on. */
+final class JoinReader {
+  static final int DEEPEST = 30;
+
+  /** The slots that a value is computed from; {@code copy} if it is just the one slot's. */
+  private record Value(Set<Slot> slots, boolean copy) {}
+
+  final JoinGraph graph;
+  private final Analysis analysis;
+  private final Query.Select select;
+  private final int depth;
+  private final Map<Integer, Node> nodes = new HashMap<>();
+  private final Map<Expr.Column, Value> lookedThrough = new HashMap<>();
+  private final Set<Expr.Column> marks = new HashSet<>();
+
+  JoinReader(Analysis analysis, Query.Select select, Effort effort) {
+    this(analysis, select, new JoinGraph(effort), 0);
+  }
+
+  JoinReader(Analysis analysis, Query.Select select, JoinGraph graph, int depth) {
+    this.analysis = analysis;
+    this.select = select;
+    this.graph = graph;
+    this.depth = depth;
+    where(select.where(), select.from() == null ? List.of() : read(select.from()));
+  }
+
+  Node node(int relation) {
+    return Objects.requireNonNull(nodes.get(relation));
+  }
+
+  Set<Slot> slots(Expr expr) {
+    return value(expr).slots();
+  }
+
+  /** Whether adding up this value only counts rows, as adding up a CASE of 1 and 0 does. */
+  boolean isMark(Expr value) {
+    return Outcome.isMark(value, marks::contains);
+  }
+
+  /** Leaves only the rows of which {@code condition} is true, as a further WHERE would. */
+  void assume(@Nullable Expr condition) {
+    where(condition, List.copyOf(graph.nodes));
+  }
+
+  /** The columns that have one value in each group. */
+  Set<Slot> groupSlots() {
+    return groupSlots(groupKeys(select));
+  }
+
+  /** The columns that have one value wherever these keys have. */
+  Set<Slot> groupSlots(List<Expr> keys) {
+    Set<Slot> slots = new HashSet<>();
+    for (Expr key : keys) {
+      Value value = value(key);
+      noteUsed(key, value.slots());
+      if (value.copy()) {
+        slots.addAll(value.slots());
+      }
+    }
+    return slots;
+  }
+
+  /** Notes that something picks among these nodes' rows. A subquery could read any node. */
+  private void noteUsed(Expr expr, Set<Slot> read) {
+    read.forEach(slot -> slot.node().crossed = false);
+    if (graph.nodes.stream().anyMatch(node -> node.crossed)
+        && expr.any(Expr.Subquery.class::isInstance)) {
+      graph.nodes.forEach(node -> node.crossed = false);
+    }
+  }
+
+  static List<Expr> groupKeys(Query.Select select) {
+    return select.groupBy().equals(List.of(Expr.Keyword.ALL))
+        ? select.values().stream().filter(value -> !value.anyCall(Call::aggregates)).toList()
+        : select.groupBy().stream().map(key -> select.valueOf(key.unwrapped())).toList();
+  }
+
+  private Optional<Slot> slot(Expr expr) {
+    Value value = value(expr);
+    return value.copy() ? value.slots().stream().findFirst() : Optional.empty();
+  }
+
+  private Value value(Expr expr) {
+    graph.effort.spend(1);
+    if (expr.unwrapped() instanceof Expr.Column column) {
+      Node node = nodes.get(column.relation());
+      return node != null
+          ? new Value(Set.of(new Slot(node, column.name())), true)
+          : lookedThrough.getOrDefault(column, new Value(Set.of(), false));
+    }
+    Set<Slot> slots = new LinkedHashSet<>();
+    expr.children().forEach(child -> slots.addAll(slots(child)));
+    return new Value(slots, slots.size() == 1 && isLosslessCast(expr, slots.iterator().next()));
+  }
+
+  private boolean isLosslessCast(Expr expr, Slot slot) {
+    if (!(expr.unwrapped() instanceof Cast cast)
+        || !(cast.value().unwrapped() instanceof Expr.Column column)) {
+      return false;
+    }
+    return slot.node().daily
+        ? cast.type().equals("DATE") && value(column).copy()
+        : analysis.copyOf(column).stream()
+            .anyMatch(origin -> LosslessCasts.keepsApart(origin.type(), cast.type()));
+  }
+
+  /** Adds the nodes of a part of FROM to the graph, and returns them. */
+  private List<Node> read(From from) {
+    if (from instanceof From.Join join) {
+      List<Node> left = read(join.left());
+      if (join.kind().filters()) {
+        return left;
+      }
+      List<Node> right = read(join.right());
+      JoinClause on = join(join.kind(), left, right);
+      Conjunct.of(join.on()).forEach(conjunct -> condition(conjunct, on));
+      return Stream.concat(left.stream(), right.stream()).toList();
+    }
+    Relation relation = analysis.relation(((From.Bound) from).relation());
+    int start = graph.nodes.size();
+    if (!lookThrough(relation)) {
+      addNode(relation);
+    }
+    return List.copyOf(graph.nodes.subList(start, graph.nodes.size()));
+  }
+
+  private static JoinClause join(Kind kind, List<Node> left, List<Node> right) {
+    boolean keepsLeft = kind == Kind.LEFT || kind == Kind.FULL || kind == Kind.ASOF_LEFT;
+    boolean keepsRight = kind == Kind.RIGHT || kind == Kind.FULL;
+    left.forEach(node -> node.optional |= keepsRight);
+    right.forEach(node -> node.optional |= keepsLeft);
+    if (right.size() == 1 && (kind == Kind.ASOF || kind == Kind.ASOF_LEFT)) {
+      right.get(0).keys.add(Set.of());
+    }
+    return new JoinClause(left, keepsLeft, right, keepsRight);
+  }
+
+  /** The conditions that mark one table with {@code (+)} are the ON of a left join to it. */
+  private void where(@Nullable Expr condition, List<Node> all) {
+    JoinClause where = JoinClause.filtering(all);
+    Map<Set<Node>, JoinClause> outerJoins = new HashMap<>();
+    for (Conjunct conjunct : Conjunct.of(condition)) {
+      JoinClause clause =
+          conjunct
+              .outerJoined()
+              .map(column -> JoinGraph.nodesOf(slots(column)))
+              .map(marked -> outerJoins.computeIfAbsent(marked, right -> leftJoin(all, right)))
+              .orElse(where);
+      condition(conjunct, clause);
+      // An anti-join keeps only the rows that matched nothing.
+      conjunct
+          .testedForNull()
+          .flatMap(this::slot)
+          .filter(slot -> slot.node().optional)
+          .ifPresent(slot -> slot.node().looseTies.add(clause));
+    }
+  }
+
+  private static JoinClause leftJoin(List<Node> all, Set<Node> right) {
+    return join(
+        Kind.LEFT, all.stream().filter(node -> !right.contains(node)).toList(), List.copyOf(right));
+  }
+
+  /** Reads a subquery that only passes rows on as part of this SELECT, and says whether it did. */
+  private boolean lookThrough(Relation relation) {
+    Query query = relation.definition();
+    if (query == null
+        || depth >= DEEPEST
+        || query.isSliced()
+        || !(query.body() instanceof Query.Select inner && passesRowsOn(inner))) {
+      return false;
+    }
+    JoinReader reader = new JoinReader(analysis, inner, graph, depth + 1);
+    for (int i = 0; i < inner.items().size(); i++) {
+      Expr.Column column = relation.column(relation.fields().get(i));
+      Expr item = inner.items().get(i).value();
+      lookedThrough.put(column, reader.value(item));
+      if (reader.isMark(item)) {
+        marks.add(column);
+      }
+    }
+    return true;
+  }
+
+  private void addNode(Relation relation) {
+    if (relation.source() instanceof From.Generated generated) {
+      noteUsed(generated.call(), slots(generated.call()));
+    }
+    Node node = relation.source().accept(new RelationKeys(analysis, relation, graph.effort, depth));
+    nodes.put(relation.id(), node);
+    graph.nodes.add(node);
+  }
+
+  private static boolean passesRowsOn(Query.Select select) {
+    return !select.distinct()
+        && !select.groups()
+        && select.qualify() == null
+        && select.values().stream().noneMatch(value -> value.anyCall(JoinReader::reshapes));
+  }
+
+  /** A ranking is there to be filtered on, which can leave one row for each of its partitions. */
+  private static boolean reshapes(Call call) {
+    SqlFunction.Kind kind = call.function().kind();
+    return kind == SqlFunction.Kind.WINDOW || kind == SqlFunction.Kind.UNNEST;
+  }
+
+  /** The parts of a key that the others do not decide. */
+  List<Expr> withoutDecided(List<Expr> key) {
+    List<Expr> needed = new ArrayList<>(key);
+    for (int i = needed.size() - 1; i >= 0; i--) {
+      Expr part = needed.remove(i);
+      JoinGraph.Fixed fixed =
+          graph.fix(List.of(), needed.stream().flatMap(other -> slot(other).stream()).toList());
+      boolean opaque = part.any(e -> e instanceof Expr.Subquery || e instanceof Expr.Grouping);
+      if (opaque || !slots(part).stream().allMatch(fixed::has)) {
+        needed.add(i, part);
+      }
+    }
+    return needed;
+  }
+
+  private void condition(Conjunct conjunct, JoinClause clause) {
+    Expr whole = new Expr.Chain(conjunct.parts());
+    Set<Slot> read = slots(whole);
+    clause.noteRead(read);
+    noteUsed(whole, read);
+    Set<Node> tied = JoinGraph.nodesOf(read);
+    // A subquery may read the same row: version = (SELECT max(version) … WHERE id = t.id).
+    boolean nested = whole.any(Expr.Subquery.class::isInstance);
+    Conjunct.Equation equation = nested ? null : conjunct.equation().orElse(null);
+    Set<Node> decided = new HashSet<>();
+    if (equation != null) {
+      boolean nulls = equation.matchesNulls();
+      decide(equation.left(), equation.right(), nulls, clause).ifPresent(decided::add);
+      decide(equation.right(), equation.left(), nulls, clause).ifPresent(decided::add);
+    }
+    for (Node node : tied) {
+      if (tied.size() == 1) {
+        node.filters.add(clause);
+      }
+      if ((tied.size() > 1 && !decided.contains(node))
+          || (nested && conjunct.equation().isPresent())) {
+        node.looseTies.add(clause);
+      }
+    }
+  }
+
+  private Optional<Node> decide(Expr column, Expr by, boolean matchesNulls, JoinClause clause) {
+    Optional<Slot> slot = slot(column);
+    slot.ifPresent(
+        to ->
+            graph.dependencies.add(new JoinGraph.Dependency(slots(by), to, matchesNulls, clause)));
+    return slot.map(Slot::node);
+  }
+}

@@ -1,0 +1,20 @@
+package warehousecontext.guard.grain;
+
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Tells the casts after which a key is still a key. */
+final class LosslessCasts {
+  private static final Set<String> TEXTS = Set.of("TEXT", "VARCHAR", "STRING");
+  private static final Pattern INTEGER = Pattern.compile("(?i)(tiny|small|big)?int(eger|[248])?");
+  private static final Pattern SPELLED_ONE_WAY = Pattern.compile("(?i)uuid|text|varchar|string");
+
+  private LosslessCasts() {}
+
+  /** Whether values of the stored type {@code from} that differ still do as a {@code to}. */
+  static boolean keepsApart(String from, String to) {
+    return INTEGER.matcher(from).matches()
+        ? TEXTS.contains(to) || to.equals("BIGINT")
+        : TEXTS.contains(to) && SPELLED_ONE_WAY.matcher(from).matches();
+  }
+}

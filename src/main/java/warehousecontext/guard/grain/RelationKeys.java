@@ -1,0 +1,144 @@
+package warehousecontext.guard.grain;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import warehousecontext.catalog.Table;
+import warehousecontext.guard.grain.JoinGraph.Node;
+import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.Relation;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
+import warehousecontext.sql.FromVisitor;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.SqlFunction;
+
+/** Makes the node of one relation, with what its source tells of its keys. */
+record RelationKeys(Analysis analysis, Relation relation, Effort effort, int depth)
+    implements FromVisitor.OfResolved<Node> {
+
+  @Override
+  public Node stored(From.Stored stored) {
+    Table table = Objects.requireNonNull(relation.table());
+    Node node = new Node(analysis.catalog().displayName(table.name()));
+    table.keys().forEach(key -> node.keys.add(Set.copyOf(key)));
+    if (!table.grain().isEmpty()) {
+      node.keysWithNulls.add(Set.copyOf(table.grain()));
+    }
+    table.foreignKeys().forEach(key -> node.foreignKeys.add(Set.copyOf(key.columns())));
+    node.crossed = hasManyRows(table);
+    return node;
+  }
+
+  /** A key of one column does not tell a table of facts from one row of settings. */
+  private static boolean hasManyRows(Table table) {
+    Long rows = table.rowCount();
+    return rows != null
+        ? rows > 1
+        : !table.foreignKeys().isEmpty() || table.keys().stream().anyMatch(key -> key.size() > 1);
+  }
+
+  @Override
+  public Node generated(From.Generated generated) {
+    Node node = withoutKeys();
+    node.crossed = true;
+    if (MadeRows.isSeries(generated)) {
+      node.keys.add(Set.of(printed(0)));
+      node.daily = MadeRows.stepsByDays(generated);
+    }
+    return node;
+  }
+
+  @Override
+  public Node values(From.Values values) {
+    effort.spend((long) values.rows().size() * relation.fields().size());
+    Node node = withoutKeys();
+    node.keysAreMinimal = false;
+    for (int i = 0; i < relation.fields().size(); i++) {
+      if (MadeRows.isDistinct(values, i)) {
+        node.keys.add(Set.of(printed(i)));
+      }
+    }
+    return node;
+  }
+
+  @Override
+  public Node cteName(From.CteName cte) {
+    return ofQuery();
+  }
+
+  @Override
+  public Node derived(From.Derived derived) {
+    return ofQuery();
+  }
+
+  @Override
+  public Node bound(From.Bound bound) {
+    throw new IllegalArgumentException("Not a source: " + bound);
+  }
+
+  @Override
+  public Node join(From.Join join) {
+    throw new IllegalArgumentException("Not a source: " + join);
+  }
+
+  private Node withoutKeys() {
+    return new Node(relation.name().isEmpty() ? "a subquery" : relation.name());
+  }
+
+  private Node ofQuery() {
+    Node node = withoutKeys();
+    Query query = relation.definition();
+    if (query == null) {
+      return node;
+    }
+    if (query.slice().limit() instanceof Expr.Numeral rows && rows.text().equals("1")) {
+      node.keys.add(Set.of());
+    } else if (depth < JoinReader.DEEPEST && query.body() instanceof Query.Select select) {
+      addKey(node, select);
+    }
+    return node;
+  }
+
+  /** A grouped or distinct subquery is unique on its keys, less any that the others decide. */
+  private void addKey(Node node, Query.Select select) {
+    List<Expr> values = select.values();
+    List<Expr> key;
+    if (select.distinct()) {
+      key =
+          select.distinctOn().isEmpty()
+              ? values
+              : Expr.mapAll(select.distinctOn(), select::valueOf);
+    } else if (select.groups()) {
+      key = JoinReader.groupKeys(select);
+    } else {
+      return;
+    }
+    Predicate<Call> multiplies = call -> call.function().kind() == SqlFunction.Kind.UNNEST;
+    if (values.stream().anyMatch(value -> value.anyCall(multiplies))) {
+      return;
+    }
+    JoinReader reader = new JoinReader(analysis, select, new JoinGraph(effort), depth + 1);
+    List<Expr> needed = reader.withoutDecided(key);
+    if (values.containsAll(key)) {
+      node.keysWithNulls.add(columns(values, key));
+    }
+    if (values.containsAll(needed)) {
+      node.keys.add(columns(values, needed));
+      node.keysAreMinimal =
+          select.qualify() == null
+              && reader.graph.nodes.stream().noneMatch(source -> source.keys.isEmpty());
+    }
+  }
+
+  private Set<String> columns(List<Expr> values, List<Expr> key) {
+    return key.stream().map(part -> printed(values.indexOf(part))).collect(Collectors.toSet());
+  }
+
+  private String printed(int column) {
+    return relation.fields().get(column).printed();
+  }
+}

@@ -1,0 +1,118 @@
+package warehousecontext.guard.parse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import warehousecontext.guard.Limit;
+import warehousecontext.guard.parse.Token.Kind;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
+import warehousecontext.sql.From.Generated.Form;
+import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Query;
+
+/** Reads one source of a FROM clause, with its alias. */
+final class TableParser {
+  private final Grammar grammar;
+  private final Dialect dialect;
+  private int tables;
+
+  TableParser(Grammar grammar) {
+    this.grammar = grammar;
+    this.dialect = grammar.dialect;
+  }
+
+  From table(Tokens in) {
+    Identifier prefix = grammar.clauses.prefixAlias(in);
+    From source = source(in);
+    if (prefix != null) {
+      return aliased(source, prefix, List.of());
+    }
+    Identifier alias = grammar.clauses.alias(in);
+    return alias == null
+        ? source
+        : aliased(source, alias, in.peek().is(Kind.PARENS) ? in.names() : List.of());
+  }
+
+  /** What follows {@code LATERAL VIEW}: {@code f(x) t AS a, b}. */
+  From lateralView(Tokens in) {
+    From call = generated(in, in.take("OUTER") ? Form.LATERAL_VIEW_OUTER : Form.LATERAL_VIEW);
+    Identifier alias = in.peek().is("AS") ? Identifier.bare("exploded") : in.name();
+    return aliased(call, alias, in.take("AS") ? in.list(Tokens::name) : List.of());
+  }
+
+  /** What follows {@code VALUES}. */
+  From.Values values(Tokens in) {
+    List<List<Expr>> rows = new ArrayList<>();
+    do {
+      rows.add(grammar.operands.row(in));
+    } while (in.peek(1).is(Kind.PARENS) && in.take(","));
+    return new From.Values(rows);
+  }
+
+  private static From aliased(From source, Identifier alias, List<Identifier> columns) {
+    if (source instanceof From.Join || source instanceof From.Aliased) {
+      throw Unsupported.of("An alias on a join", "Make it a subquery: (SELECT … FROM …) AS t.");
+    }
+    return new From.Aliased(source, alias, columns);
+  }
+
+  private From source(Tokens in) {
+    // This also bounds how deep a walk of the tree can go.
+    Limit.SOURCES.check(++tables);
+    boolean lateral = in.take("LATERAL");
+    Token first = in.peek();
+    boolean called = in.peek(1).is(Kind.PARENS);
+    if (called && dialect.supports("TABLE") && in.take("TABLE")) {
+      return in.parens().whole(call -> generated(call, Form.TABLE));
+    }
+    if (called && first.isName() && !first.is("VALUES")) {
+      return generated(in, lateral ? Form.LATERAL : Form.PLAIN);
+    }
+    if (lateral) {
+      throw Unsupported.of(
+          "A LATERAL subquery", "Use a scalar subquery, or join a grouped or ranked one.");
+    }
+    if (called && in.take("VALUES")) {
+      return values(in);
+    }
+    if (first.is(Kind.PARENS)) {
+      return first.isQuery() ? subquery(in.parens()) : joins(in.parens());
+    }
+    if (first.is(Kind.STRING)) {
+      throw Unsupported.of("Reading a file", "Name a table; list_tables shows them.");
+    }
+    if (!first.isName() || grammar.isReserved(first)) {
+      throw in.unexpected();
+    }
+    Tokens start = in.over(in.rest());
+    List<Identifier> path = in.path();
+    return in.peek().is(Kind.PARENS) ? generated(start, Form.PLAIN) : new From.Named(path);
+  }
+
+  private From subquery(Tokens inside) {
+    boolean values = inside.peek().is("VALUES");
+    Query query = grammar.query(inside);
+    return values && query.isBareSelect()
+        ? Objects.requireNonNull(query.selects().get(0).from())
+        : new From.Derived(query);
+  }
+
+  /** Joins in parentheses, which are read as the FROM of a query that has no other clause. */
+  private From joins(Tokens inside) {
+    Query query = grammar.query(inside.after("SELECT", "*", "FROM"));
+    From from = query.selects().get(0).from();
+    if (from == null || !query.equals(Query.of(Query.Select.allFrom(from)))) {
+      throw inside.error("Only joins, or a whole query, can stand in these parentheses.");
+    }
+    return from;
+  }
+
+  private From generated(Tokens in, Form form) {
+    Call call = grammar.calls.tableCall(in);
+    boolean ordinality = dialect.supports("WITH ORDINALITY") && in.take("WITH", "ORDINALITY");
+    return new From.Generated(form, call, ordinality);
+  }
+}

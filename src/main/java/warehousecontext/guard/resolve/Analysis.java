@@ -1,0 +1,71 @@
+package warehousecontext.guard.resolve;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Table;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.SqlFunction;
+
+/**
+ * All that is known of one statement once its names are resolved. The checks and the rewrites read
+ * it, and nothing changes it.
+ *
+ * @param query the statement, with each name bound and each star, alias and USING spelled out
+ * @param outputs the columns of its result
+ * @param relations every use of a table, CTE, subquery or table function, by its number
+ * @param selects every SELECT at any depth, each with its ORDER BY
+ * @param tables each stored table that it reads, once
+ * @param outerColumns the columns that a subquery or a lambda takes from the query around it
+ * @param functions each function that it calls
+ * @param printedNames the printed name of each relation and lambda variable, by its number
+ */
+public record Analysis(
+    Catalog catalog,
+    Query query,
+    List<Field> outputs,
+    Map<Integer, Relation> relations,
+    List<Query> selects,
+    List<Table> tables,
+    List<Expr.Column> outerColumns,
+    Set<SqlFunction> functions,
+    List<String> printedNames) {
+
+  public Dialect dialect() {
+    return catalog.dialect();
+  }
+
+  public Relation relation(int id) {
+    return Objects.requireNonNull(relations.get(id));
+  }
+
+  public Field field(Expr.Column column) {
+    return relation(column.relation()).field(column.name());
+  }
+
+  /** A personal or hidden column that {@code value} shows, if {@code value} is just a column. */
+  public Optional<Origin> concealed(Expr value) {
+    return provenance(value).flatMap(Provenance::concealed);
+  }
+
+  /** The one stored column that {@code value} is an unchanged copy of. */
+  public Optional<Origin> copyOf(Expr value) {
+    return provenance(value).flatMap(Provenance::copyOf);
+  }
+
+  /** Whether it calls a function of this kind. */
+  public boolean calls(SqlFunction.Flag flag) {
+    return functions.stream().anyMatch(function -> function.has(flag));
+  }
+
+  private Optional<Provenance> provenance(Expr value) {
+    return value.unwrapped() instanceof Expr.Column column
+        ? Optional.of(field(column).provenance())
+        : Optional.empty();
+  }
+}

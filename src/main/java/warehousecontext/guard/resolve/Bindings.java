@@ -1,0 +1,129 @@
+package warehousecontext.guard.resolve;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Table;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.SqlFunction;
+import warehousecontext.sql.TableName;
+
+/** What has been resolved of one statement so far. At the end it becomes the {@link Analysis}. */
+final class Bindings {
+  private final Budget budget;
+  private final PrintedNames names = new PrintedNames();
+  private final Map<Integer, Relation> relations = new LinkedHashMap<>();
+  private final List<Query> selects = new ArrayList<>();
+  private final List<Expr.Column> outerColumns = new ArrayList<>();
+  private final Set<SqlFunction> functions = new HashSet<>();
+
+  Bindings(Budget budget) {
+    this.budget = budget;
+  }
+
+  Analysis analysis(Catalog catalog, Resolved statement) {
+    List<Table> tables = tables();
+    return new Analysis(
+        catalog,
+        statement.query(),
+        statement.fields(),
+        Collections.unmodifiableMap(new LinkedHashMap<>(relations)),
+        List.copyOf(selects),
+        tables,
+        List.copyOf(outerColumns),
+        Set.copyOf(functions),
+        names.choose(tables, relations.values(), selects));
+  }
+
+  Relation addRelation(
+      String name,
+      List<Field> fields,
+      From source,
+      @Nullable Table table,
+      @Nullable Query definition) {
+    Relation relation = new Relation(names.add(name), name, fields, source, table, definition);
+    relations.put(relation.id(), relation);
+    return relation;
+  }
+
+  Expr.Variable addVariable(String name) {
+    int id = names.add(name);
+    names.expose(id);
+    return new Expr.Variable(id);
+  }
+
+  void addSelect(Query select) {
+    selects.add(select);
+  }
+
+  void addFunction(SqlFunction function) {
+    functions.add(function);
+  }
+
+  /** Notes that {@code value} is used inside a subquery or lambda that has names of its own. */
+  void addOuterUse(Expr value) {
+    expose(value);
+    outerColumns.addAll(columnsIn(value));
+  }
+
+  /** Notes that {@code value} stands where the warehouse sees other names before its relations'. */
+  void expose(Expr value) {
+    columnsIn(value).forEach(column -> names.expose(column.relation()));
+  }
+
+  private static List<Expr.Column> columnsIn(Expr value) {
+    return value instanceof Expr.Column column
+        ? List.of(column)
+        : value.children().stream().flatMap(child -> columnsIn(child).stream()).toList();
+  }
+
+  Relation relation(int id) {
+    return Objects.requireNonNull(relations.get(id));
+  }
+
+  Field field(Expr.Column column) {
+    return relation(column.relation()).field(column.name());
+  }
+
+  List<Table> tables() {
+    Map<TableName, Table> tables = new LinkedHashMap<>();
+    for (Relation relation : relations.values()) {
+      Table table = relation.table();
+      if (table != null) {
+        tables.put(table.name(), table);
+      }
+    }
+    return List.copyOf(tables.values());
+  }
+
+  Provenance provenance(Expr value) {
+    Expr expr = value.unwrapped();
+    if (expr instanceof Expr.Column column) {
+      return field(column).provenance();
+    }
+    if (expr.equals(Expr.Keyword.NULL)) {
+      return Provenance.NULL;
+    }
+    List<Provenance> parts = new ArrayList<>();
+    if (expr instanceof Expr.Subquery subquery && !subquery.exists()) {
+      for (Query.Select select : subquery.query().selects()) {
+        select.values().forEach(item -> parts.add(provenance(item)));
+      }
+    }
+    expr.children().forEach(child -> parts.add(provenance(child)));
+    if (expr instanceof Call call && call.counts() && parts.get(0).verbatim()) {
+      parts.set(0, parts.get(0).counted());
+    }
+    return Provenance.computed(budget.spendMerge(parts));
+  }
+}

@@ -1,0 +1,167 @@
+package warehousecontext.guard.resolve;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import warehousecontext.guard.Refusal;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
+import warehousecontext.sql.FromVisitor;
+import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.Trait;
+
+/**
+ * Resolves one part of a FROM clause into numbered relations, and the row that they make visible.
+ *
+ * @param outer the scope around the SELECT
+ * @param before the relations that come before this part
+ * @param naming the names that the agent gave to this part
+ */
+record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row before, Naming naming)
+    implements FromVisitor.OfWritten<FromResolver.Result> {
+  /** A resolved part of FROM. */
+  record Result(From from, Row row) {}
+
+  private static final Query DUMMY_ROW =
+      Query.of(
+          Query.Select.of(
+              List.of(new Query.Item(new Expr.Text("X"), Identifier.bare("DUMMY"))), null));
+
+  /** Resolves the whole FROM of a SELECT with these items. */
+  static Result resolve(Resolver resolver, From from, List<Query.Item> items, Scope outer) {
+    Row nothing = Row.empty(resolver.dialect.caseRule());
+    return from.accept(
+        new FromResolver(resolver, outer, new FromAliases(resolver, items), nothing, Naming.NONE));
+  }
+
+  private FromResolver with(Row earlier, Naming names) {
+    return new FromResolver(resolver, outer, aliases, earlier, names);
+  }
+
+  private RelationBinder binder() {
+    return new RelationBinder(resolver, naming);
+  }
+
+  @Override
+  public Result aliased(From.Aliased aliased) {
+    String alias = resolver.dialect.caseRule().stored(aliased.alias());
+    return aliased.source().accept(with(before, new Naming(alias, aliased.columns())));
+  }
+
+  @Override
+  public Result join(From.Join join) {
+    // The right side is counted ahead, which bounds how deep the left can go.
+    resolver.budget.spendRelations(1);
+    Result left = join.left().accept(this);
+    resolver.budget.spendRelations(-1);
+    Result right = join.right().accept(with(before.plus(left.row), Naming.NONE));
+    resolver.budget.spendTerms(left.row.entries().size() / 20);
+    Row both = left.row.plus(right.row);
+    Expr on = join.on();
+    if (on != null) {
+      boolean seesBefore =
+          resolver.dialect.has(Trait.IMPLICIT_LATERAL) && !before.parts().isEmpty();
+      Scope scope = (seesBefore ? outer.inner(before) : outer).inner(both);
+      on = resolver.expression(aliases.expand(on, both), scope);
+    } else if (join.natural() || !join.using().isEmpty()) {
+      if (join.natural()) {
+        LabelMatch.naturalJoin(resolver).check(fields(left.row), fields(right.row));
+      }
+      UsingJoin using = new UsingJoin(resolver, join, left.row, right.row);
+      on = using.condition();
+      resolver.budget.spendCopy(on);
+      both = using.row();
+    }
+    return new Result(
+        From.Join.on(left.from, join.kind(), right.from, on),
+        join.kind().filters() ? left.row : both);
+  }
+
+  /** The fields that a natural join matches, but for those that an earlier USING has merged. */
+  private List<Field> fields(Row row) {
+    List<Field> fields = new ArrayList<>();
+    for (Row.Entry entry : row.entries()) {
+      if (entry.inStar() && entry.value() instanceof Expr.Column column) {
+        fields.add(resolver.bindings.field(column));
+      }
+    }
+    return fields;
+  }
+
+  @Override
+  public Result named(From.Named named) {
+    List<Identifier> path = named.path();
+    Scope.Cte cte = path.size() == 1 ? outer.cte(path.get(0), resolver.dialect.caseRule()) : null;
+    if (cte != null) {
+      return cte(cte);
+    }
+    if (isDummyTable(path)) {
+      return with(before, new Naming(naming.or("DUAL"), List.of()))
+          .derived(new From.Derived(DUMMY_ROW));
+    }
+    return binder().table(resolver.tables.find(path));
+  }
+
+  /** Whether the path ends the dummy table's name, and no visible table goes by it. */
+  private boolean isDummyTable(List<Identifier> path) {
+    String written = "." + Identifier.dotted(path).toUpperCase(Locale.ROOT);
+    return resolver
+            .dialect
+            .setting(Dialect.Setting.DUMMY_TABLE)
+            .filter(name -> ("." + name).endsWith(written))
+            .isPresent()
+        && resolver.catalog.find(null, path.get(0)).isEmpty();
+  }
+
+  private Result cte(Scope.Cte cte) {
+    Resolved definition = cte.definition();
+    if (definition == null) {
+      throw new Refusal(
+          Refusal.Code.UNSUPPORTED,
+          "A recursive CTE is not supported. Join the table to itself once for each level, or "
+              + resolver
+                  .dialect
+                  .equivalent("generate_series")
+                  .map(way -> "for a series write " + way + ".")
+                  .orElse("generate the series."));
+    }
+    resolver.budget.spendRelations(cte.relations());
+    return binder()
+        .query(
+            new From.CteName(cte.printed()), cte.name(), definition.fields(), definition.query());
+  }
+
+  @Override
+  public Result derived(From.Derived derived) {
+    Resolved body = resolver.query(derived.query(), besideEarlier());
+    return binder().query(new From.Derived(body.query()), "", body.fields(), body.query());
+  }
+
+  private Scope besideEarlier() {
+    return resolver.dialect.has(Trait.IMPLICIT_LATERAL) ? outer.lateralTo(before) : outer;
+  }
+
+  @Override
+  public Result values(From.Values values) {
+    Scope scope = besideEarlier().inner(Row.empty(resolver.dialect.caseRule()));
+    int width = values.rows().get(0).size();
+    List<List<Expr>> rows = new ArrayList<>();
+    for (List<Expr> row : values.rows()) {
+      if (row.size() != width) {
+        throw new Refusal(Refusal.Code.SYNTAX, "Each row of VALUES needs " + width + " values.");
+      }
+      rows.add(Expr.mapAll(row, value -> resolver.expression(value, scope)));
+    }
+    return binder().values(new From.Values(rows));
+  }
+
+  @Override
+  public Result generated(From.Generated generated) {
+    Expr written = aliases.expand(generated.call(), before);
+    Call call = (Call) resolver.expression(written, outer.inner(before));
+    return binder().generated(generated.withCall(call));
+  }
+}

@@ -1,0 +1,10 @@
+package warehousecontext.guard.resolve;
+
+import warehousecontext.sql.TableName;
+
+/**
+ * A column of a stored table.
+ *
+ * @param concealed whether it is PII or hidden
+ */
+public record Origin(TableName table, String column, String type, boolean concealed) {}

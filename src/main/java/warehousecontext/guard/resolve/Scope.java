@@ -1,0 +1,92 @@
+package warehousecontext.guard.resolve;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.sql.AliasRule;
+import warehousecontext.sql.CaseRule;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Trait;
+import warehousecontext.sql.Window;
+
+/**
+ * The names visible at one place in a query. A name that is not found here is looked for in the
+ * parent.
+ *
+ * @param lateral whether these are the relations before a subquery in FROM, which it may not use
+ */
+record Scope(@Nullable Scope parent, @Nullable Cte ctes, Row row, Local local, boolean lateral) {
+
+  /**
+   * The innermost visible CTE, which links to those before it.
+   *
+   * @param definition null while a recursive CTE's own body is being resolved
+   * @param relations how many tables each use of it reads
+   */
+  record Cte(
+      @Nullable Cte earlier,
+      String name,
+      String printed,
+      @Nullable Resolved definition,
+      long relations) {}
+
+  /**
+   * What a clause sees of its own SELECT, beside the columns of FROM. Maps are by name key.
+   *
+   * @param groupKeys the columns that GROUP BY names
+   */
+  record Local(
+      Map<String, List<Alias>> aliases,
+      AliasRule rule,
+      Set<Expr> groupKeys,
+      Map<String, Window> windows) {
+    static final Local NONE = new Local(Map.of(), AliasRule.NEVER, Set.of(), Map.of());
+
+    Local under(AliasRule other) {
+      return new Local(aliases, other, groupKeys, windows);
+    }
+  }
+
+  /**
+   * An aliased item of a select list.
+   *
+   * @param subqueryTerms the size of the subqueries in it, which a walk of the value does not enter
+   */
+  record Alias(Expr value, long subqueryTerms) {}
+
+  /** Whether the warehouse would take this name for a whole row, though an alias has it too. */
+  boolean meansRow(Identifier name, Dialect dialect) {
+    return dialect.has(Trait.ROWS_BEFORE_ALIASES)
+        && local.rule() != AliasRule.ALIAS_FIRST
+        && !row.partsNamed(List.of(name)).isEmpty();
+  }
+
+  /** The innermost CTE of this name. */
+  @Nullable Cte cte(Identifier name, CaseRule caseRule) {
+    Cte cte = ctes;
+    while (cte != null && !caseRule.matches(name, cte.name)) {
+      cte = cte.earlier;
+    }
+    return cte;
+  }
+
+  /** A scope inside this one. */
+  Scope inner(Row columns) {
+    return new Scope(this, ctes, columns, Local.NONE, false);
+  }
+
+  Scope lateralTo(Row siblings) {
+    return new Scope(this, ctes, siblings, Local.NONE, true);
+  }
+
+  Scope with(Cte cte) {
+    return new Scope(parent, cte, row, local, lateral);
+  }
+
+  Scope with(Local names) {
+    return new Scope(parent, ctes, row, names, lateral);
+  }
+}

@@ -1,0 +1,66 @@
+package warehousecontext.guard.resolve;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Table;
+import warehousecontext.guard.Refusal;
+import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Trait;
+
+/** What an agent may see. To it, hidden things look exactly like missing ones. */
+public record VisibleTables(Catalog catalog) implements Tables {
+  @Override
+  public Table find(List<Identifier> path) {
+    Table table = lookUp(path).orElseThrow(() -> unknown(path));
+    if (table.withheld() != null) {
+      throw new Refusal(Refusal.Code.PII, table.withheld());
+    }
+    return table;
+  }
+
+  @Override
+  public List<Column> columns(Table table) {
+    return table.visibleColumns();
+  }
+
+  @Override
+  public boolean forView() {
+    return false;
+  }
+
+  private Optional<Table> lookUp(List<Identifier> path) {
+    Identifier name = path.get(path.size() - 1);
+    return switch (path.size()) {
+      case 1 -> catalog.find(null, name);
+      case 2 -> catalog.find(path.get(0), name).or(() -> inDefaultSchema(path.get(0), name));
+      case 3 -> inDatabase(path.get(0), path.get(1), name);
+      default -> Optional.empty();
+    };
+  }
+
+  private Optional<Table> inDefaultSchema(Identifier database, Identifier name) {
+    return catalog.dialect().has(Trait.DATABASE_AS_SCHEMA)
+        ? inDatabase(database, null, name)
+        : Optional.empty();
+  }
+
+  private Optional<Table> inDatabase(
+      Identifier database, @Nullable Identifier schema, Identifier name) {
+    return catalog.dialect().caseRule().matches(database, catalog.database())
+        ? catalog.find(schema, name)
+        : Optional.empty();
+  }
+
+  private Refusal unknown(List<Identifier> path) {
+    String advice =
+        catalog
+            .nearest(path.get(path.size() - 1).text())
+            .map(nearest -> "Did you mean " + nearest + "?")
+            .orElse("Call list_tables to find it.");
+    return new Refusal(
+        Refusal.Code.UNKNOWN_TABLE, "There is no table " + Identifier.dotted(path) + ". " + advice);
+  }
+}

@@ -1,0 +1,17 @@
+package warehousecontext.lineage;
+
+import org.jspecify.annotations.Nullable;
+import warehousecontext.sql.TableName;
+
+/** Where data can come from: one stored column or, with none, any column of a table. */
+record ColumnOrTable(TableName table, @Nullable String column) {
+  /**
+   * Personal data that no table here shows: what a user function or computed SQL reads, or dbt
+   * flags elsewhere.
+   */
+  static final ColumnOrTable OUTSIDE = anywhereIn(new TableName("", ""));
+
+  static ColumnOrTable anywhereIn(TableName table) {
+    return new ColumnOrTable(table, null);
+  }
+}

@@ -1,0 +1,163 @@
+package warehousecontext.sql;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.sql.Dialect.Setting;
+
+/** Writes the FROM clauses of a {@link Printer}'s query. */
+final class FromPrinter implements FromVisitor.OfResolved<SqlText> {
+  private final Printer printer;
+  private final List<String> names;
+  private final SqlText out;
+  private final Dialect dialect;
+
+  FromPrinter(Printer printer, List<String> names) {
+    this.printer = printer;
+    this.names = names;
+    this.out = printer.out;
+    this.dialect = printer.dialect;
+  }
+
+  /** Writes the clause with its keyword. Without a source, some dialects need their dummy table. */
+  void clause(@Nullable From from) {
+    if (from == null) {
+      dialect.setting(Setting.DUMMY_TABLE).ifPresent(table -> out.word("FROM " + table));
+    } else {
+      out.add(" FROM ");
+      from.accept(this);
+    }
+  }
+
+  /** The comment that has tables read without an index. A warehouse reads only the first one. */
+  String scanHints(@Nullable From from) {
+    List<String> hints =
+        dialect.setting(Setting.SCAN_HINT).stream()
+            .flatMap(hint -> toScan(from).map(alias -> hint.replace("%s", dialect.quote(alias))))
+            .toList();
+    return hints.isEmpty() ? "" : "/*+ " + String.join(" ", hints) + " */";
+  }
+
+  private Stream<String> toScan(@Nullable From from) {
+    if (from instanceof From.Join join) {
+      return Stream.concat(toScan(join.left()), toScan(join.right()));
+    }
+    return from instanceof From.Bound bound
+            && bound.source() instanceof From.Stored table
+            && table.access() instanceof Access.Indexes indexes
+            && indexes.avoidsAny()
+        ? Stream.of(names.get(bound.relation()))
+        : Stream.empty();
+  }
+
+  @Override
+  public SqlText join(From.Join join) {
+    boolean comma = join.kind() == From.Join.Kind.COMMA;
+    boolean nested =
+        join.right() instanceof From.Join right
+            && (!comma || right.kind() == join.kind() || dialect.has(Trait.FLAT_JOINS));
+    join.left().accept(this);
+    out.add(!comma ? " " + join.kind().words : isLateralView(join.right()) ? "" : ",");
+    out.add(nested ? " (" : " ");
+    join.right().accept(this).add(nested ? ")" : "");
+    return printer.clause(" ON ", join.on());
+  }
+
+  private static boolean isLateralView(From from) {
+    return from instanceof From.Bound bound
+        && bound.source() instanceof From.Generated generated
+        && generated.form().isLateralView();
+  }
+
+  @Override
+  public SqlText bound(From.Bound bound) {
+    String alias = names.get(bound.relation());
+    bound.source().accept(this);
+    if (bound.source() instanceof From.CteName cte && cte.name().equals(alias)) {
+      return out;
+    }
+    if (isLateralView(bound)) {
+      return out.add(" ").name(alias).list(" AS ", bound.columns(), out::name);
+    }
+    out.add(dialect.has(Trait.NO_TABLE_AS) ? " " : " AS ").name(alias);
+    out.list("(", bound.columns(), out::name, ")");
+    return bound.source() instanceof From.Stored table ? out.word(indexHint(table.access())) : out;
+  }
+
+  private String indexHint(Access access) {
+    Optional<String> hint = Optional.empty();
+    if (access instanceof Access.Clustered clustered) {
+      String index = dialect.quote(clustered.index());
+      hint = dialect.setting(Setting.CLUSTERED_HINT).map(form -> form.replace("%s", index));
+    } else if (access instanceof Access.Indexes indexes) {
+      String safe = String.join(", ", indexes.safe().stream().map(dialect::quote).toList());
+      // A hint that cannot spare the safe indexes slows joins, so it is left out where all are.
+      hint =
+          dialect
+              .setting(Setting.NO_INDEX_HINT)
+              .filter(form -> form.contains("%s") || indexes.avoidsAny() || safe.isEmpty())
+              .map(form -> form.replace("%s", safe));
+    }
+    return hint.orElse("");
+  }
+
+  @Override
+  public SqlText stored(From.Stored table) {
+    if (!(table.access() instanceof Access.Sorted sorted)) {
+      return qualifiedName(table);
+    }
+    out.list("(SELECT ", sorted.columns(), out::name, " FROM ");
+    qualifiedName(table).list(" ORDER BY ", sorted.keys(), out::name);
+    // Without a limit, a subquery's ORDER BY may be dropped.
+    return out.add(" LIMIT " + dialect.setting(Setting.NO_LIMIT).orElseThrow() + ")");
+  }
+
+  private SqlText qualifiedName(From.Stored table) {
+    if (dialect.has(Trait.QUALIFIES_DATABASE)) {
+      out.name(table.database()).add(".");
+    }
+    return out.name(table.name().schema()).add(".").name(table.name().name());
+  }
+
+  @Override
+  public SqlText cteName(From.CteName cte) {
+    return out.name(cte.name());
+  }
+
+  @Override
+  public SqlText derived(From.Derived derived) {
+    return printer.parenthesised(derived.query());
+  }
+
+  @Override
+  public SqlText values(From.Values values) {
+    List<List<Expr>> rows = values.rows();
+    if (!dialect.has(Trait.VALUES_AS_UNION)) {
+      return out.list("(VALUES ", rows, printer::row, ")");
+    }
+    for (int row = 0; row < rows.size(); row++) {
+      out.add(row == 0 ? "(SELECT " : " UNION ALL SELECT ");
+      for (int column = 0; column < rows.get(row).size(); column++) {
+        printer.clause(column == 0 ? "" : ", ", rows.get(row).get(column));
+        out.add(row == 0 ? " AS " + dialect.quote(dialect.valuesColumn(column)) : "");
+      }
+      clause(null);
+    }
+    return out.add(")");
+  }
+
+  @Override
+  public SqlText generated(From.Generated generated) {
+    Call call = generated.call();
+    SqlText written =
+        switch (generated.form()) {
+          case PLAIN -> printer.expression(call);
+          case TABLE -> printer.clause("TABLE(", call).add(")");
+          case LATERAL -> printer.clause("LATERAL ", call);
+          case LATERAL_VIEW -> printer.clause("LATERAL VIEW ", call);
+          case LATERAL_VIEW_OUTER -> printer.clause("LATERAL VIEW OUTER ", call);
+        };
+    return written.word(generated.ordinality() ? "WITH ORDINALITY" : "");
+  }
+}
