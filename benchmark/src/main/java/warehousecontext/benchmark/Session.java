@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** One server process, spoken to as an MCP client does over stdio. */
 final class Session implements AutoCloseable {
@@ -105,11 +106,18 @@ final class Session implements AutoCloseable {
     return mebibytes("VmHWM:");
   }
 
+  /** Of the server and the processes that it has started. Peaks need not have been simultaneous. */
   private double mebibytes(String key) throws IOException {
-    return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
-        .filter(line -> line.startsWith(key))
-        .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024.0)
-        .sum();
+    double total = 0;
+    for (ProcessHandle member :
+        Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList()) {
+      total +=
+          Files.readAllLines(Path.of("/proc/" + member.pid() + "/status")).stream()
+              .filter(line -> line.startsWith(key))
+              .mapToDouble(line -> Long.parseLong(line.replaceAll("\\D", "")) / 1024.0)
+              .sum();
+    }
+    return total;
   }
 
   private void send(Map<String, ?> message) throws IOException {
