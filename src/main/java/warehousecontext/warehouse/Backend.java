@@ -73,6 +73,9 @@ public interface Backend<C> extends AutoCloseable {
 
   // Queries
 
+  /** Runs before each query, while its timeout has not started, for what is part of connecting. */
+  default void beforeQuery(C connection) throws SQLException {}
+
   /**
    * Runs a query and returns as much of its answer as the bounds allow; see {@link Bounds}.
    *

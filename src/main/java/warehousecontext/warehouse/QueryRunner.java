@@ -81,6 +81,7 @@ final class QueryRunner<C> {
 
     @Override
     public Optional<Rows> with(C connection, Loan<C, Optional<Rows>> loan) throws SQLException {
+      backend.beforeQuery(connection);
       loan.limit(new Loan.Limit(timeLeft(), QueryRunner.this::timedOut));
       Rows rows;
       try {

@@ -53,7 +53,12 @@ final class MetadataReader {
     readColumns();
     readKeys();
     readForeignKeys();
-    List<Table> all = tables.values().stream().map(Table.Builder::build).toList();
+    // A view that has never been bound, and cannot be, has no columns.
+    List<Table> all =
+        tables.values().stream()
+            .map(Table.Builder::build)
+            .filter(table -> !table.columns().isEmpty())
+            .toList();
     return new Metadata(database, schemas, all, macros());
   }
 
@@ -97,23 +102,24 @@ final class MetadataReader {
   }
 
   private void readViews() throws SQLException {
-    List<TableName> starred = new ArrayList<>();
+    List<TableName> unbound = new ArrayList<>();
     session
         .ask(
-            "SELECT view_oid, schema_name, view_name, comment, sql FROM duckdb_views()"
+            "SELECT view_oid, schema_name, view_name, comment, sql, column_count IS NULL"
+                + " FROM duckdb_views()"
                 + inFile
                 + " ORDER BY 2, 3")
         .forEach(
             row -> {
               add(row).kind(Table.Kind.VIEW).viewSql(row.text(4));
-              if (STAR.matcher(row.text(4)).find()) {
-                starred.add(name(row));
+              if (row.isTrue(5) || STAR.matcher(row.text(4)).find()) {
+                unbound.add(name(row));
               }
             });
-    starred.forEach(this::rebind);
+    unbound.forEach(this::rebind);
   }
 
-  /** Until a view is bound, DuckDB lists the columns that its star had when it was made. */
+  /** Until a view is bound, DuckDB lists the columns that it had when it was made, if any. */
   private void rebind(TableName view) {
     try {
       session.ask("DESCRIBE " + Sql.name(database, view));
@@ -128,7 +134,7 @@ final class MetadataReader {
             "SELECT table_oid, column_name, data_type, comment, generation_expression"
                 + " FROM duckdb_columns()"
                 + inFile
-                + " ORDER BY table_oid, column_index")
+                + " AND column_name IS NOT NULL ORDER BY table_oid, column_index")
         .forEach(
             row -> {
               List<String> parts =

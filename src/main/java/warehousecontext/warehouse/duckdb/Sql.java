@@ -30,6 +30,8 @@ final class Sql {
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("autoload_known_extensions", "false");
     settings.setProperty("temp_directory", "");
+    // Its four threads for each core suit remote files, and here every process would have them.
+    settings.setProperty("async_threads", "4");
     return DuckDbDriver.connect("jdbc:duckdb:", settings);
   }
 

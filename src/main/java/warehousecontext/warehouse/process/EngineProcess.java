@@ -35,13 +35,19 @@ final class EngineProcess {
   /** Sends a request and waits for its reply. {@code measured} is run as {@link #bytes} changes. */
   Message call(Kind kind, List<?> parts, Runnable measured) throws IOException {
     send(kind, parts);
-    Message reply = Wire.receive(replies);
-    while (reply.kind() == Kind.MEMORY) {
-      bytes = reply.parts().number(0);
-      measured.run();
-      reply = Wire.receive(replies);
+    try {
+      Message reply = Wire.receive(replies);
+      while (reply.kind() == Kind.MEMORY) {
+        bytes = reply.parts().number(0);
+        measured.run();
+        reply = Wire.receive(replies);
+      }
+      return reply;
+    } catch (RuntimeException | Error e) {
+      // The rest of this reply would be taken for the next.
+      kill(Fate.STOPPED);
+      throw e;
     }
-    return reply;
   }
 
   void send(Kind kind, List<?> parts) throws IOException {

@@ -60,6 +60,12 @@ public abstract class ProcessBackend implements Backend<Session> {
     return new Session(pool, new Target(engine, location, stamp, zone, share, false));
   }
 
+  /** Starting a process and opening a large file are not the query's own time. */
+  @Override
+  public final void beforeQuery(Session session) throws SQLException {
+    session.open();
+  }
+
   /**
    * A query first gets its share of the memory. If that is too little it runs again with all of it,
    * and may spill. Only one query at a time does so.

@@ -73,9 +73,15 @@ final class Responder {
     if (connection == null) {
       connection = engine.open(target);
     }
-    if (kind == Kind.ASK) {
-      return ask(connection, parts.text(1), parts.texts(2));
-    }
+    return switch (kind) {
+      case ASK -> ask(connection, parts.text(1), parts.texts(2));
+      case FETCH -> fetch(engine, connection, target, parts);
+      default -> List.of();
+    };
+  }
+
+  private static List<?> fetch(Engine engine, Connection connection, Target target, Row parts)
+      throws SQLException {
     int cellChars = (int) parts.number(3);
     int resultBytes = (int) parts.number(4);
     WarehouseOptions bounds =

@@ -33,6 +33,11 @@ public final class Session implements AutoCloseable {
     return target;
   }
 
+  /** Takes a process and opens the file now, as the first statement otherwise would. */
+  void open() throws SQLException {
+    call(Kind.OPEN, List.of(target.parts()));
+  }
+
   /** Runs one of the backend's own statements, with a text value for each {@code ?}. */
   public List<Row> ask(String sql, String... values) throws SQLException {
     return call(Kind.ASK, List.of(target.parts(), sql, List.of(values))).rows();

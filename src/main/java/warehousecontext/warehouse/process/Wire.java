@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class Wire {
   /** Each request but {@code END} gets any number of {@code MEMORY}, and then one other reply. */
   enum Kind {
+    /** The target. */
+    OPEN,
     /** The target, SQL and its parameters: one of the server's own statements. */
     ASK,
     /** The target, SQL and the bounds: a query. */

@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import warehousecontext.cli.ServerProcess;
 import warehousecontext.context.Json;
 
@@ -140,16 +141,22 @@ public final class HttpBenchmark {
     return Long.parseLong(text.substring(text.lastIndexOf(' ') + 1)) / 1e6;
   }
 
+  /** Of the server and its engine processes. */
   private String resident() throws IOException {
-    Path status = Path.of("/proc", "" + server.pid(), "status");
-    List<String> lines = Files.exists(status) ? Files.readAllLines(status) : List.of();
-    return lines.stream()
-        .filter(line -> line.startsWith("VmRSS"))
-        .map(
-            line ->
-                "resident " + Long.parseLong(line.replaceAll("\\D", "")) * 1024 / 1_000_000 + " MB")
-        .findFirst()
-        .orElse("resident size unknown");
+    ProcessHandle main = ProcessHandle.of(server.pid()).orElseThrow();
+    long kibibytes = 0;
+    for (ProcessHandle member : Stream.concat(Stream.of(main), main.descendants()).toList()) {
+      Path status = Path.of("/proc", "" + member.pid(), "status");
+      List<String> lines = Files.exists(status) ? Files.readAllLines(status) : List.of();
+      kibibytes +=
+          lines.stream()
+              .filter(line -> line.startsWith("VmRSS"))
+              .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+              .sum();
+    }
+    return kibibytes == 0
+        ? "resident size unknown"
+        : "resident " + kibibytes * 1024 / 1_000_000 + " MB";
   }
 
   private static void print(String format, Object... values) {

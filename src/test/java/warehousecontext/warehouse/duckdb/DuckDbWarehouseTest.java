@@ -252,18 +252,23 @@ class DuckDbWarehouseTest {
   }
 
   @Test
-  void aViewOverADroppedTableCostsOnlyItself() throws SQLException {
+  void aViewOverAMissingTableCostsOnlyItself() throws SQLException {
     String script =
         """
         CREATE TABLE t AS SELECT 7 AS n;
         CREATE TABLE gone (n INTEGER);
         CREATE VIEW v AS SELECT * FROM gone;
         DROP TABLE gone;
+        CREATE VIEW never WITH (DEFER_BINDING) AS SELECT n FROM gone;
+        CREATE VIEW late WITH (DEFER_BINDING) AS SELECT n FROM t;
         """;
     try (Warehouse warehouse = open(write(folder.resolve("shop.duckdb"), script))) {
       assertThat(refusal(warehouse, guard(warehouse).check("SELECT n FROM v", 1)))
           .hasMessageContaining("main.v is broken");
-      assertThat(cell(warehouse, "FROM t")).isEqualTo(7L);
+      assertThat(warehouse.metadata().tables())
+          .extracting(table -> table.name().name())
+          .containsExactly("t", "late", "v");
+      assertThat(cell(warehouse, "FROM late")).isEqualTo(7L);
     }
   }
 
