@@ -96,6 +96,7 @@ public final class DuckDbBackend extends ProcessBackend {
         String detail = query.readsPiiTable() ? "" : " " + Errors.message(e);
         String cause =
             Errors.missingDatabase(e)
+                .filter(missing -> !missing.equalsIgnoreCase(database))
                 .map(missing -> renamed(missing, database))
                 .orElse(
                     " is broken, or reads a file. Use another table, and tell the user." + detail);

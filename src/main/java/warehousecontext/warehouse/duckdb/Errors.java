@@ -20,7 +20,7 @@ final class Errors {
   static final String BEFORE_READING = "before reading";
 
   private static final Pattern MISSING_DATABASE =
-      Pattern.compile("Catalog \"(.+?)\" does not exist");
+      Pattern.compile("because schema \"([^\".]+)\\.[^\"]+\" does not exist");
 
   private Errors() {}
 
@@ -40,7 +40,9 @@ final class Errors {
     return BEFORE_READING.equals(error.getSQLState());
   }
 
-  /** The database that a statement names, if that is not attached. */
+  /**
+   * The database in the three-part name of a table that was not found, if it has no such schema.
+   */
   static Optional<String> missingDatabase(SQLException error) {
     return MISSING_DATABASE
         .matcher(message(error))

@@ -238,15 +238,21 @@ class DuckDbWarehouseTest {
     }
   }
 
+  /** DuckDB 1 stored the name of a view's own database. Version 2 keeps only that of another. */
   @Test
   void aViewThatNamesTheFileByItsOldNameSaysSo() throws SQLException {
     Path file =
         write(
             folder.resolve("renamed.duckdb"),
-            "CREATE TABLE t AS SELECT 7 AS n; CREATE VIEW v AS SELECT n FROM written.main.t");
+            """
+            CREATE TABLE t AS SELECT 7 AS n;
+            ATTACH ':memory:' AS shop;
+            CREATE TABLE shop.t (n INTEGER);
+            CREATE VIEW v AS SELECT n FROM shop.main.t;
+            """);
     try (Warehouse warehouse = open(file)) {
       assertThat(refusal(warehouse, guard(warehouse).check("SELECT n FROM v", 1)))
-          .hasMessageContainingAll("main.v names the database written", "this one is renamed");
+          .hasMessageContainingAll("main.v names the database shop", "this one is renamed");
       assertThat(cell(warehouse, "FROM t")).isEqualTo(7L);
     }
   }
