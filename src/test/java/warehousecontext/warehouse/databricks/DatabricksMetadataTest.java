@@ -65,6 +65,12 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
   }
 
   @Test
+  void aQueryForAGiantValueIsNeverSent() {
+    assertThat(refusal("SELECT repeat('x', 1000000000)").code()).isEqualTo(Refusal.Code.TOO_LARGE);
+    assertThat(sent(QUERY)).isEmpty();
+  }
+
+  @Test
   void servesTheSchemasOfTheOptionsBeforeThatOfTheSettings() {
     Map<String, String> settings = Map.of("DATABRICKS_TOKEN", "dapi1", "DATABRICKS_SCHEMA", "CRM");
 
