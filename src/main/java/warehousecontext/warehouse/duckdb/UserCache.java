@@ -1,6 +1,5 @@
 package warehousecontext.warehouse.duckdb;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -14,8 +13,7 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -42,8 +40,14 @@ final class UserCache {
   private static final String DRAFT = "draft.";
 
   private final Path folder;
-  private final Set<List<?>> checked = new HashSet<>();
-  private boolean unusable;
+  private final Map<String, Checked> checked = new HashMap<>();
+
+  /** A file as it was when its checksum held. */
+  private record Checked(Path file, long length, long modified) {
+    static Checked of(Path file) {
+      return new Checked(file, file.toFile().length(), file.toFile().lastModified());
+    }
+  }
 
   /** Writes a file that does not exist yet. */
   @FunctionalInterface
@@ -60,14 +64,20 @@ final class UserCache {
    * checksum: a library that has been cut short would crash the process that loads it.
    */
   synchronized Path file(String kind, String version, Maker maker) throws IOException {
-    if (!unusable) {
-      try {
-        return keep(ownFolder(), kind, version, maker);
-      } catch (IOException e) {
-        unusable = true;
-      }
+    Checked last = checked.get(kind + version);
+    if (last == null || !last.equals(Checked.of(last.file()))) {
+      last = Checked.of(findOrMake(kind, version, maker));
+      checked.put(kind + version, last);
     }
-    return keep(Scratch.folder(), kind, version, maker);
+    return last.file();
+  }
+
+  private Path findOrMake(String kind, String version, Maker maker) throws IOException {
+    try {
+      return keep(ownFolder(), kind, version, maker);
+    } catch (IOException e) {
+      return keep(Scratch.folder(), kind, version, maker);
+    }
   }
 
   private static Path folder(Map<String, String> environment) {
@@ -99,7 +109,8 @@ final class UserCache {
     return folder;
   }
 
-  private Path keep(Path folder, String kind, String version, Maker maker) throws IOException {
+  private static Path keep(Path folder, String kind, String version, Maker maker)
+      throws IOException {
     String prefix = kind + "." + version + ".";
     removeOld(folder, DRAFT, DRAFT_GRACE);
     for (Path file : list(folder, prefix)) {
@@ -123,15 +134,8 @@ final class UserCache {
     }
   }
 
-  private boolean isWhole(Path file) throws IOException {
-    File found = file.toFile();
-    List<?> state = List.of(file, found.length(), found.lastModified());
-    if (!checked.contains(state)
-        && found.isFile()
-        && file.toString().endsWith("." + checksum(file))) {
-      checked.add(state);
-    }
-    return checked.contains(state);
+  private static boolean isWhole(Path file) throws IOException {
+    return Files.isRegularFile(file) && file.toString().endsWith("." + checksum(file));
   }
 
   private static String checksum(Path file) throws IOException {

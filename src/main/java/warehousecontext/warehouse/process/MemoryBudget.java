@@ -52,6 +52,11 @@ public record MemoryBudget(long limit) {
     return limit + 600 * MB;
   }
 
+  /** One that is left with more is replaced. A file of 10,000 tables takes 500 MB just to open. */
+  long forIdleProcess() {
+    return Math.max(800 * MB, limit / 3);
+  }
+
   long mostProcesses() {
     return forAllProcesses() / (PROCESS_BYTES * 3 / 2);
   }

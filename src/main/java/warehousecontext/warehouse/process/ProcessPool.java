@@ -113,7 +113,7 @@ final class ProcessPool {
   }
 
   private synchronized boolean keep(EngineProcess process) {
-    boolean grown = process.equals(favoured) || process.bytes() > budget.forOneProcess() / 3;
+    boolean grown = process.equals(favoured) || process.bytes() > budget.forIdleProcess();
     if (closed || grown || !process.isAlive()) {
       return false;
     }

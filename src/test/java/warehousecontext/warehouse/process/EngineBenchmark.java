@@ -71,6 +71,7 @@ final class EngineBenchmark {
 
   private static Rows inChild(Session session, String sql) throws Exception {
     try (session) {
+      session.open();
       return session.fetch(sql, 100, WarehouseOptions.DEFAULTS);
     }
   }

@@ -147,7 +147,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void aTableWithoutRowIdsIsReadInTheOrderOfItsKey() throws SQLException {
-    execute(
+    change(
         "CREATE TABLE cards (id INTEGER PRIMARY KEY, email TEXT UNIQUE, bio TEXT) WITHOUT ROWID",
         "INSERT INTO cards VALUES (1, 'b', ''), (2, 'a', '')");
     assertThat(ask("SELECT group_concat(id) FROM cards")).containsExactly(List.of("1,2"));
@@ -155,7 +155,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void aViewThatPicksRowsThroughAnIndexOnPiiIsRefused() throws SQLException {
-    execute("CREATE VIEW firsts AS SELECT id FROM people_b LIMIT 3");
+    change("CREATE VIEW firsts AS SELECT id FROM people_b LIMIT 3");
     assertThatThrownBy(() -> ask("SELECT id FROM firsts"))
         .isInstanceOfSatisfying(
             Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.PII));
@@ -163,7 +163,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void aViewKeepsItsOwnOrderThoughItsTableHasAnIndexOnPii() throws SQLException {
-    execute(
+    change(
         "CREATE TABLE buyers (id INTEGER PRIMARY KEY, email TEXT UNIQUE, spent INT)",
         "INSERT INTO buyers VALUES (1, 'c', 5), (2, 'a', 7), (3, 'b', 9)",
         "CREATE VIEW best AS SELECT id, spent FROM buyers ORDER BY spent DESC",
@@ -185,7 +185,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void aViewsQuotedTextIsTracedUnlessItCouldBeAColumn() throws SQLException {
-    execute(
+    change(
         "CREATE TABLE leads (id, email)",
         "INSERT INTO leads VALUES (1, 'a@one.example')",
         "CREATE VIEW labelled AS SELECT id, \"lead\" kind, email FROM leads",
@@ -199,7 +199,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void theRefusalOfAViewThatCannotBeTracedSaysSo() throws SQLException {
-    execute("CREATE VIEW opaque AS SELECT id FROM people_a NOT INDEXED ORDER BY id DESC");
+    change("CREATE VIEW opaque AS SELECT id FROM people_a NOT INDEXED ORDER BY id DESC");
     assertThatThrownBy(() -> ask("SELECT id FROM opaque WHERE id = 1"))
         .hasMessageContainingAll("opaque cannot be traced", "Query the tables")
         .hasMessageNotContaining("such as an id");
@@ -207,13 +207,13 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void aRowIdThatStandsForPiiIsPii() throws SQLException {
-    execute("CREATE TABLE citizens (ssn INTEGER PRIMARY KEY)", "INSERT INTO citizens VALUES (77)");
+    change("CREATE TABLE citizens (ssn INTEGER PRIMARY KEY)", "INSERT INTO citizens VALUES (77)");
     assertThatThrownBy(() -> ask("SELECT rowid + 0 FROM citizens")).isInstanceOf(Refusal.class);
   }
 
   @Test
   void generatedColumnsAndFullTextTablesCarryPii() throws SQLException {
-    execute(
+    change(
         "CREATE TABLE users (id, email, handle AS (substr(email, 1, 1)), twice GENERATED ALWAYS AS"
             + " (id * 2) STORED)",
         "INSERT INTO users VALUES (1, 'a@one.example')",
@@ -229,14 +229,14 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void aForeignKeyMayLeaveOutItsColumnsAndChangeTheirCase() throws SQLException {
-    execute("CREATE TABLE kits (team REFERENCES TEAMS)");
+    change("CREATE TABLE kits (team REFERENCES TEAMS)");
     assertThat(table("kits").foreignKeys())
         .containsExactly(new ForeignKey(List.of("team"), table("teams").name(), List.of("id")));
   }
 
   @Test
   void commentsStayWithTheirColumns() throws SQLException {
-    execute(
+    change(
         """
         CREATE TABLE remarks (
           /* Before, (with) marks. */
@@ -252,10 +252,10 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void aBrokenViewTakesNoOtherWithItAndCountsFollowTheRows() throws SQLException {
-    execute("CREATE VIEW orphan AS SELECT * FROM gone", "CREATE TABLE tally (n)");
+    change("CREATE VIEW orphan AS SELECT * FROM gone", "CREATE TABLE tally (n)");
     assertThat(catalog().lookup("orphan")).isEmpty();
     assertThat(table("tally").rowCount()).isZero();
-    execute("INSERT INTO tally VALUES (1)", "DROP VIEW orphan");
+    change("INSERT INTO tally VALUES (1)", "DROP VIEW orphan");
     assertThat(table("tally").rowCount()).isEqualTo(1);
   }
 
@@ -287,7 +287,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void aViewsQuotedNameThatMayBeAHiddenColumnIsNotTakenForText() throws SQLException {
-    execute(
+    change(
         "CREATE TABLE senders AS SELECT '[1]' AS email",
         "CREATE VIEW unpacked AS SELECT coalesce(NULL, \"json\") AS j FROM senders,"
             + " json_each(email)");
@@ -326,6 +326,12 @@ class SqliteWarehouseTest extends WarehouseContract {
       }
     }
     assertThat(missing).doesNotExist();
+  }
+
+  /** Waits for the new reading too, which a call does only briefly. */
+  private void change(String... statements) throws SQLException {
+    execute(statements);
+    warehouse.nameWasMissing();
   }
 
   private static Path file() {
