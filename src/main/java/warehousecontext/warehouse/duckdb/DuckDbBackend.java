@@ -86,12 +86,15 @@ public final class DuckDbBackend extends ProcessBackend {
   }
 
   /** Tells a fault of a view from one of the query. */
-  private static void refuseBrokenViews(GuardedQuery query, Session session) throws SQLException {
+  private void refuseBrokenViews(GuardedQuery query, Session session) throws SQLException {
     String database = session.texts(Sql.ATTACHED_NAME).get(0);
     for (TableName table : query.tables()) {
       try {
         session.ask("DESCRIBE " + Sql.name(database, table));
       } catch (SQLException e) {
+        if (isLost(e)) {
+          throw e;
+        }
         // The error names what the view reads, which may be hidden.
         String detail = query.readsPiiTable() ? "" : " " + Errors.message(e);
         String cause =

@@ -69,19 +69,17 @@ final class MetadataReader {
 
   private void readTables(List<String> served) throws SQLException {
     Map<Long, TableName> toCount = new LinkedHashMap<>();
-    session
-        .ask(
-            "SELECT table_oid, schema_name, table_name, comment, estimated_size FROM duckdb_tables()"
-                + inFile
-                + " ORDER BY 2, 3")
-        .forEach(
-            row -> {
-              long estimate = row.number(4);
-              add(row).rowCount(estimate);
-              if (estimate > 0 && served.contains(row.text(1))) {
-                toCount.put(row.number(0), name(row));
-              }
-            });
+    String sql =
+        "SELECT table_oid, schema_name, table_name, comment, estimated_size FROM duckdb_tables()"
+            + inFile
+            + " ORDER BY 2, 3";
+    for (Row row : session.ask(sql)) {
+      long estimate = row.number(4);
+      add(row).rowCount(estimate);
+      if (estimate > 0 && served.contains(row.text(1))) {
+        toCount.put(row.number(0), name(row));
+      }
+    }
     if (!toCount.isEmpty()) {
       String counts =
           toCount.entrySet().stream()
@@ -103,19 +101,17 @@ final class MetadataReader {
 
   private void readViews() throws SQLException {
     List<TableName> unbound = new ArrayList<>();
-    session
-        .ask(
-            "SELECT view_oid, schema_name, view_name, comment, sql, column_count IS NULL"
-                + " FROM duckdb_views()"
-                + inFile
-                + " ORDER BY 2, 3")
-        .forEach(
-            row -> {
-              add(row).kind(Table.Kind.VIEW).viewSql(row.text(4));
-              if (row.isTrue(5) || STAR.matcher(row.text(4)).find()) {
-                unbound.add(name(row));
-              }
-            });
+    String sql =
+        "SELECT view_oid, schema_name, view_name, comment, sql, column_count IS NULL"
+            + " FROM duckdb_views()"
+            + inFile
+            + " ORDER BY 2, 3";
+    for (Row row : session.ask(sql)) {
+      add(row).kind(Table.Kind.VIEW).viewSql(row.text(4));
+      if (row.isTrue(5) || STAR.matcher(row.text(4)).find()) {
+        unbound.add(name(row));
+      }
+    }
     unbound.forEach(this::rebind);
   }
 
@@ -129,18 +125,16 @@ final class MetadataReader {
   }
 
   private void readColumns() throws SQLException {
-    session
-        .ask(
-            "SELECT table_oid, column_name, data_type, comment, generation_expression"
-                + " FROM duckdb_columns()"
-                + inFile
-                + " AND column_name IS NOT NULL ORDER BY table_oid, column_index")
-        .forEach(
-            row -> {
-              List<String> parts =
-                  Arrays.asList(row.text(1), row.text(2), row.textOrNull(3), row.textOrNull(4));
-              table(row).column(distinctColumns.computeIfAbsent(parts, MetadataReader::column));
-            });
+    String sql =
+        "SELECT table_oid, column_name, data_type, comment, generation_expression"
+            + " FROM duckdb_columns()"
+            + inFile
+            + " AND column_name IS NOT NULL ORDER BY table_oid, column_index";
+    for (Row row : session.ask(sql)) {
+      List<String> parts =
+          Arrays.asList(row.text(1), row.text(2), row.textOrNull(3), row.textOrNull(4));
+      table(row).column(distinctColumns.computeIfAbsent(parts, MetadataReader::column));
+    }
   }
 
   /**
@@ -155,13 +149,14 @@ final class MetadataReader {
   }
 
   private void readKeys() throws SQLException {
-    session
-        .ask(
-            "SELECT table_oid, constraint_column_names FROM duckdb_constraints()"
-                + inFile
-                + " AND constraint_type IN ('PRIMARY KEY', 'UNIQUE')"
-                + " ORDER BY constraint_type, constraint_index")
-        .forEach(row -> table(row).key(stored(table(row).build(), row.texts(1))));
+    String sql =
+        "SELECT table_oid, constraint_column_names FROM duckdb_constraints()"
+            + inFile
+            + " AND constraint_type IN ('PRIMARY KEY', 'UNIQUE')"
+            + " ORDER BY constraint_type, constraint_index";
+    for (Row row : session.ask(sql)) {
+      table(row).key(stored(table(row).build(), row.texts(1)));
+    }
   }
 
   /** DuckDB keeps a foreign key within one schema, and its names as they were typed. */
@@ -171,21 +166,19 @@ final class MetadataReader {
       Table table = builder.build();
       byKey.put(new TableName(table.name().schema(), key(table.name().name())), table);
     }
-    session
-        .ask(
-            "SELECT table_oid, schema_name, referenced_table, constraint_column_names,"
-                + " referenced_column_names FROM duckdb_constraints()"
-                + inFile
-                + " AND constraint_type = 'FOREIGN KEY' ORDER BY constraint_index")
-        .forEach(
-            row -> {
-              Table target = byKey.get(new TableName(row.text(1), key(row.text(2))));
-              if (target != null) {
-                List<String> from = stored(table(row).build(), row.texts(3));
-                List<String> to = stored(target, row.texts(4));
-                table(row).foreignKey(new ForeignKey(from, target.name(), to));
-              }
-            });
+    String sql =
+        "SELECT table_oid, schema_name, referenced_table, constraint_column_names,"
+            + " referenced_column_names FROM duckdb_constraints()"
+            + inFile
+            + " AND constraint_type = 'FOREIGN KEY' ORDER BY constraint_index";
+    for (Row row : session.ask(sql)) {
+      Table target = byKey.get(new TableName(row.text(1), key(row.text(2))));
+      if (target != null) {
+        List<String> from = stored(table(row).build(), row.texts(3));
+        List<String> to = stored(target, row.texts(4));
+        table(row).foreignKey(new ForeignKey(from, target.name(), to));
+      }
+    }
   }
 
   private Set<String> macros() throws SQLException {

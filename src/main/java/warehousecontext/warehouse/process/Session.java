@@ -23,6 +23,7 @@ public final class Session implements AutoCloseable {
   private Target target;
   private @Nullable EngineProcess process;
   private volatile boolean aborted;
+  private boolean crowdedOut;
 
   Session(ProcessPool pool, Target target) {
     this.pool = pool;
@@ -77,6 +78,7 @@ public final class Session implements AutoCloseable {
   /** Goes on over a new connection, which waits for its turn at this much memory and can spill. */
   void spillPast(long bytes) {
     close();
+    crowdedOut = false;
     target = target.spillingPast(bytes);
   }
 
@@ -98,6 +100,10 @@ public final class Session implements AutoCloseable {
   }
 
   private Row call(Kind kind, List<?> parts) throws SQLException {
+    if (crowdedOut) {
+      // A caller that passes over one failed statement must not go on as if on the same connection.
+      throw new CrowdedOut();
+    }
     EngineProcess used = process == null ? pool.borrow(target.spills(), () -> aborted) : process;
     swap(used);
     try {
@@ -112,6 +118,7 @@ public final class Session implements AutoCloseable {
       };
     } catch (IOException e) {
       Fate fate = used.fate();
+      crowdedOut = fate == Fate.CROWDED_OUT;
       used.kill(Fate.STOPPED);
       close();
       throw switch (fate) {
