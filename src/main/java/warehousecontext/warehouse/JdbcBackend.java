@@ -19,6 +19,9 @@ public interface JdbcBackend extends Backend<Connection> {
     return statement.executeQuery(sql);
   }
 
+  /** Runs once the wanted rows have been read, before their result is closed. */
+  default void skipRest(Connection connection, ResultSet result, Rows rows) throws SQLException {}
+
   /** How to read one column of a result, counted from 1. */
   default Cells.Reader cell(ResultSetMetaData columns, int column) throws SQLException {
     return Cells.standard(columns, column);

@@ -52,7 +52,9 @@ final class JdbcQuery {
         throw Cancellation.refusal();
       }
       try (ResultSet result = backend.execute(statement, fetch.sql())) {
-        return new Bounds(options).collect(result, fetch.reader(), query.maxRows());
+        Rows rows = new Bounds(options).collect(result, fetch.reader(), query.maxRows());
+        backend.skipRest(connection, result, rows);
+        return rows;
       }
     } finally {
       // Waits for a cancel that is on its way, which could stop the connection's next query.

@@ -174,7 +174,9 @@ public abstract class WarehouseContract {
   @Test
   void textThatLooksLikeSqlStaysText() {
     String text = "a'b\\ \"c\" `d` ; -- ? {fn now()} /* é😀 $$";
-    assertThat(ask("SELECT " + warehouse.dialect().string(text))).containsExactly(List.of(text));
+    assertThat(
+            ask("SELECT " + warehouse.dialect().under(warehouse.metadata().modes()).string(text)))
+        .containsExactly(List.of(text));
   }
 
   @Test

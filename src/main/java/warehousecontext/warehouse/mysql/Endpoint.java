@@ -85,11 +85,12 @@ final class Endpoint {
   }
 
   private Connection connect(String mode, Duration longestSilence) throws SQLException {
+    UnknownTypes.readAsBytes();
     Properties all = new Properties();
     all.putAll(properties);
     all.setProperty("sslMode", mode);
     all.setProperty("socketTimeout", "" + Math.min(Integer.MAX_VALUE, longestSilence.toMillis()));
-    return new org.mariadb.jdbc.Driver().connect("jdbc:mariadb://" + url.hosts() + "/", all);
+    return Sockets.connect("jdbc:mariadb://" + url.hosts() + "/", all);
   }
 
   /** Other options are dropped: the driver's can load classes, run SQL and undo the lock-down. */

@@ -1,199 +1,296 @@
 package warehousecontext.warehouse.mysql;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayDeque;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashMap;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
-import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.Batches;
 import warehousecontext.warehouse.MetadataBuilder;
+import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
 
 /**
- * One reading of the metadata: of the served databases, and of those that their views and foreign
- * keys lead to. Each query names one database, or MariaDB would open every table on the server.
+ * One reading of the metadata: of the served tables, and what their views and foreign keys reach.
  */
 final class InformationSchema {
   private static final Set<String> SYSTEM =
       Set.of("information_schema", "mysql", "performance_schema", "sys");
 
-  private static final String TABLES =
-      """
-      SELECT table_schema, table_name, table_comment, table_rows FROM information_schema.tables
-      WHERE table_schema = ? AND table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')
-      """;
-  private static final String VIEWS =
-      """
-      SELECT table_schema, table_name, view_definition FROM information_schema.views
-      WHERE table_schema = ?
-      """;
-  private static final String COLUMNS =
-      """
-      SELECT table_schema, table_name, column_name, column_type, column_comment,
-        generation_expression, extra
-      FROM information_schema.columns WHERE table_schema = ? ORDER BY ordinal_position
-      """;
+  /** Just under the age at which all metadata is read again. */
+  private static final Duration ROW_COUNTS_LAST = Duration.ofMinutes(4);
 
-  /** A hint may not name an index that is switched off. Each server skips the other's comment. */
-  private static final String INDEXES =
-      """
-      SELECT table_schema, table_name, index_name, column_name, non_unique
-      FROM information_schema.statistics WHERE table_schema = ?
-        /*!80000 AND is_visible = 'YES' */ /*M!100600 AND ignored = 'NO' */
-      ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index
-      """;
+  /** MariaDB takes these from its folder, and opens no table. */
+  private static final String NAMES =
+      "SELECT table_name FROM information_schema.tables WHERE table_schema = ?";
 
-  private static final String FOREIGN_KEYS =
-      """
-      SELECT table_schema, table_name, constraint_name, column_name,
-        referenced_table_schema, referenced_table_name, referenced_column_name
-      FROM information_schema.key_column_usage
-      WHERE table_schema = ? AND referenced_table_name IS NOT NULL
-      ORDER BY constraint_name, ordinal_position
-      """;
   private static final String FUNCTIONS =
-      """
-      SELECT routine_name FROM information_schema.routines
-      WHERE routine_schema = ? AND routine_type = 'FUNCTION'
-      """;
+      "SELECT routine_name FROM information_schema.routines"
+          + " WHERE routine_schema = ? AND routine_type = 'FUNCTION'";
 
-  /** In a stored definition, only the name of a stored function is in quotes before a bracket. */
-  private static final Pattern STORED_CALL = Pattern.compile("`([^`]+)`\\(");
+  /**
+   * In a stored definition each table has its database, and only the name of a stored function is
+   * in quotes before a bracket.
+   */
+  private static final Pattern REFERENCE =
+      Pattern.compile(
+          "'(?:[^']|'')*+'|NAME(?:\\.NAME)?(\\()?".replace("NAME", "`((?:[^`]|``)++)`"));
 
-  private static final Pattern LABEL = Pattern.compile("'((?:[^'\\\\]|''|\\\\.)*+)'");
-
-  private record Index(TableName table, String name, boolean unique) {}
+  /** A table, and the part of it that is cheap to read, which shows whether it has changed. */
+  record Known(Table outline, Table whole, long readAt) {}
 
   private final Connection connection;
+  private final Set<String> modes;
   private final Dialect dialect;
-  private final MetadataBuilder metadata = new MetadataBuilder();
-  private final Set<String> unread = new TreeSet<>();
-  private final Deque<String> queue = new ArrayDeque<>();
+  private final Map<TableName, Known> earlier;
+  private final Map<TableName, Known> known = new HashMap<>();
+  private final Map<String, Map<String, List<TableName>>> listings = new HashMap<>();
+  private final Set<String> schemas = new TreeSet<>();
+  private final Set<String> functions = new TreeSet<>();
+  private final Set<TableName> reached = new HashSet<>();
+  private final List<TableName> waiting = new ArrayList<>();
+  private boolean metLock;
 
-  InformationSchema(Connection connection, Dialect dialect) {
+  InformationSchema(Connection connection, Set<String> modes, Map<TableName, Known> earlier) {
     this.connection = connection;
-    this.dialect = dialect;
+    this.modes = modes;
+    this.dialect = Dialect.named("mysql").under(modes);
+    this.earlier = earlier;
   }
 
-  Metadata read(List<String> wanted, String server) throws SQLException {
-    unread.addAll(Statements.texts(connection, "SHOW DATABASES"));
-    unread.removeAll(SYSTEM);
-    List<String> served = MetadataBuilder.servedSchemas(wanted, unread, server);
-    served.forEach(this::follow);
-    while (!queue.isEmpty()) {
-      readSchema(queue.remove());
+  /** For {@code named}, see {@code Backend.alsoRead}. */
+  Reading read(List<String> wanted, Set<String> named, String server) throws SQLException {
+    schemas.addAll(Statements.texts(connection, "SHOW DATABASES"));
+    schemas.removeAll(SYSTEM);
+    List<String> served = MetadataBuilder.servedSchemas(wanted, schemas, server);
+    for (String schema : schemas) {
+      if (served.contains(schema)) {
+        followAll(schema);
+      } else if (named.contains(lower(schema))) {
+        listing(schema)
+            .forEach((name, tables) -> follow(named.contains(name) ? tables : List.of()));
+      }
     }
+    while (!waiting.isEmpty()) {
+      List<TableName> round = List.copyOf(waiting);
+      waiting.clear();
+      for (List<TableName> batch : batches(round)) {
+        readOrSplit(batch);
+      }
+      for (TableName name : round) {
+        followFrom(Objects.requireNonNull(known.get(name)).whole());
+      }
+    }
+    List<Table> tables =
+        known.values().stream()
+            .map(Known::whole)
+            .sorted(
+                Comparator.comparing((Table t) -> t.name().schema())
+                    .thenComparing(t -> t.name().name()))
+            .toList();
+    Map<TableName, String> versions = new HashMap<>();
+    known.forEach((name, table) -> versions.put(name, version(table.outline())));
     // Nothing stands above a database here, so a table's name has two parts at most.
-    return metadata.build("", served);
+    return new Reading(new Metadata("", served, tables, functions, modes), versions);
   }
 
-  private void follow(String schema) {
-    if (unread.remove(schema)) {
-      queue.add(schema);
+  Map<TableName, Known> known() {
+    return known;
+  }
+
+  /** Whether a lock kept a table from being read. */
+  boolean metLock() {
+    return metLock;
+  }
+
+  /** The versions that tables have now. One that is locked has none. */
+  static Map<TableName, String> versions(
+      Connection connection, Dialect dialect, Set<TableName> names) throws SQLException {
+    Map<TableName, String> versions = new HashMap<>();
+    // One at a time: for several names MariaDB lists the whole database.
+    for (TableName name : names) {
+      try {
+        new Describer(connection, dialect, List.of(name))
+            .definitions()
+            .tables()
+            .forEach((same, table) -> versions.put(same, version(table)));
+      } catch (SQLException e) {
+        if (e.getErrorCode() != Describer.LOCK_TIMED_OUT) {
+          throw e;
+        }
+      }
     }
+    return versions;
   }
 
-  private void readSchema(String schema) throws SQLException {
-    Statements.forEachRow(connection, TABLES, this::table, schema);
-    Statements.forEachRow(connection, VIEWS, this::view, schema);
-    Statements.forEachRow(connection, COLUMNS, this::column, schema);
-    Statements.forEachRow(connection, FOREIGN_KEYS, this::foreignKey, schema);
-    Statements.texts(connection, FUNCTIONS, schema).forEach(metadata::userFunction);
-    readIndexes(schema);
+  /**
+   * The definition itself. One that was changed and put back would look the same, but a query's
+   * transaction keeps all that it has read locked until its versions have been asked for.
+   */
+  private static String version(Table table) {
+    return table.viewSql() != null
+        ? table.viewSql()
+        : table.kind()
+            + table.columns().stream()
+                .map(c -> String.join(" ", c.name(), c.type(), "" + c.hidden(), c.generatedAs()))
+                .toList()
+                .toString();
   }
 
-  private void table(ResultSet row) throws SQLException {
-    long estimate = row.getLong(4);
-    metadata
-        .table(MetadataBuilder.name(row))
-        .description(row.getString(3))
-        // Zero may only mean that the table has not been sampled yet.
-        .rowCount(estimate > 0 ? estimate : null);
-  }
-
-  private void view(ResultSet row) throws SQLException {
-    Table.Builder view = metadata.table(MetadataBuilder.name(row)).kind(Table.Kind.VIEW);
-    String sql = row.getString(3);
-    if (sql == null || sql.isBlank()) {
-      // The account lacks SHOW VIEW.
-      return;
-    }
-    view.viewSql(sql);
-    // A view runs with its definer's rights, so it may call functions that this account cannot see.
-    STORED_CALL.matcher(sql).results().forEach(call -> metadata.userFunction(call.group(1)));
-    List.copyOf(unread).stream()
-        .filter(schema -> sql.contains(dialect.quote(schema) + "."))
-        .forEach(this::follow);
-  }
-
-  private void column(ResultSet row) throws SQLException {
-    String type = row.getString(4);
-    boolean enumerated = type.startsWith("enum(");
-    Column column =
-        Column.of(row.getString(3), enumerated ? "enum" : type)
-            .withDescription(row.getString(5))
-            .withValues(enumerated ? labels(type) : List.of())
-            .withGeneratedAs(expression(row.getString(6)));
-    // SELECT * leaves an invisible column out, yet views and generated columns may read it.
-    boolean invisible = String.valueOf(row.getString(7)).contains("INVISIBLE");
-    metadata.column(MetadataBuilder.name(row), invisible ? column.asHidden() : column);
-  }
-
-  private List<String> labels(String type) {
-    return LABEL
-        .matcher(type)
-        .results()
-        .flatMap(label -> dialect.escapes().decode(label.group(1), '\'').stream())
+  private static List<List<TableName>> batches(Collection<TableName> names) {
+    return names.stream().collect(groupingBy(TableName::schema)).values().stream()
+        .flatMap(ofSchema -> Batches.of(ofSchema).stream())
         .toList();
   }
 
-  private @Nullable String expression(@Nullable String stored) throws SQLException {
-    if (stored == null || stored.isBlank()) {
-      return null;
+  /** Halves a batch that fails, until the table at fault is alone. */
+  private void readOrSplit(List<TableName> batch) throws SQLException {
+    try {
+      readTogether(batch);
+    } catch (SQLException e) {
+      if (Errors.explain(e).sqlState().matches("08.*|57.*")) {
+        throw e;
+      }
+      if (batch.size() > 1) {
+        readOrSplit(batch.subList(0, batch.size() / 2));
+        readOrSplit(batch.subList(batch.size() / 2, batch.size()));
+        return;
+      }
+      metLock |= e.getErrorCode() == Describer.LOCK_TIMED_OUT;
+      Table bare = Table.builder(batch.get(0)).build();
+      known.put(bare.name(), earlier.getOrDefault(bare.name(), new Known(bare, usable(bare), 0)));
     }
-    // MySQL escapes the whole expression once more, as if it were a string.
-    boolean escaped = connection.getMetaData().getDatabaseProductName().equals("MySQL");
-    return escaped ? stored.replaceAll("\\\\(['\\\\])", "$1") : stored;
   }
 
-  private void foreignKey(ResultSet row) throws SQLException {
-    metadata.foreignKeyColumn(row);
-    follow(row.getString(5));
+  private void readTogether(List<TableName> batch) throws SQLException {
+    long now = System.nanoTime();
+    Map<TableName, Table> outlines =
+        new Describer(connection, dialect, batch).definitions().commentsAndIndexes().tables();
+    // A new foreign key need not show in an outline, so only a large warehouse goes by those.
+    boolean few = earlier.size() <= Batches.SIZE;
+    List<TableName> changed = new ArrayList<>();
+    outlines.forEach(
+        (name, outline) -> {
+          Known old = earlier.get(name);
+          if (outline.isView() || outline.columns().isEmpty()) {
+            known.put(name, new Known(outline, usable(outline), now));
+          } else if (!few
+              && old != null
+              && old.outline().equals(outline)
+              && now - old.readAt() < ROW_COUNTS_LAST.toNanos()) {
+            known.put(name, old);
+          } else {
+            changed.add(name);
+          }
+        });
+    if (changed.isEmpty()) {
+      return;
+    }
+    for (Table rest :
+        new Describer(connection, dialect, changed).rowCountsAndForeignKeys().tables().values()) {
+      Table outline = Objects.requireNonNull(outlines.get(rest.name()));
+      Table.Builder whole = outline.toBuilder().rowCount(rest.rowCount());
+      rest.foreignKeys().forEach(whole::foreignKey);
+      known.put(rest.name(), new Known(outline, whole.build(), now));
+    }
   }
 
-  private void readIndexes(String schema) throws SQLException {
-    Map<Index, List<String>> indexes = new LinkedHashMap<>();
-    Statements.forEachRow(
-        connection,
-        INDEXES,
-        row -> {
-          Index index = new Index(MetadataBuilder.name(row), row.getString(3), row.getInt(5) == 0);
-          // A part that is an expression has no column.
-          String part = Objects.requireNonNullElse(row.getString(4), "");
-          indexes.computeIfAbsent(index, unused -> new ArrayList<>()).add(part);
-        },
-        schema);
-    indexes.forEach(
-        (index, parts) ->
-            metadata
-                .find(index.table())
-                .ifPresent(
-                    table ->
-                        table
-                            .index(index.name(), parts)
-                            .key(index.unique() && !parts.contains("") ? parts : List.of())));
+  /**
+   * The server lists no columns for what it cannot open. A broken view gets those of its text, so
+   * that a query reaches the server and is told what is wrong.
+   */
+  private static Table usable(Table table) {
+    if (!table.columns().isEmpty()) {
+      return table;
+    }
+    Table.Builder mended = table.toBuilder();
+    List<String> aliases =
+        SelectList.of(Objects.requireNonNullElse(table.viewSql(), "")).items().stream()
+            .map(SelectList.Item::alias)
+            .toList();
+    if (aliases.isEmpty() || aliases.contains("")) {
+      return mended
+          .withheld("Withheld: the server cannot open it, as it is broken or locked.")
+          .build();
+    }
+    aliases.forEach(alias -> mended.column(unquoted(alias.substring(1, alias.length() - 1)), ""));
+    return mended.build();
+  }
+
+  private void followFrom(Table table) throws SQLException {
+    for (var key : table.foreignKeys()) {
+      follow(key.target().schema(), key.target().name());
+    }
+    Matcher reference = REFERENCE.matcher(Objects.requireNonNullElse(table.viewSql(), ""));
+    while (reference.find()) {
+      String first = reference.group(1);
+      String second = reference.group(2);
+      if (reference.group(3) != null) {
+        // A view runs with its definer's rights, so it may call a function that this account cannot
+        // see, and that may read any table beside it.
+        functions.add(lower(unquoted(second == null ? first : second)));
+        followAll(second == null ? table.name().schema() : unquoted(first));
+      } else if (second != null) {
+        follow(unquoted(first), unquoted(second));
+      }
+    }
+  }
+
+  /** In any letter case, as a view's text may have another than the listing. */
+  private void follow(String schema, String name) throws SQLException {
+    for (String stored : schemas) {
+      if (stored.equalsIgnoreCase(schema)) {
+        follow(listing(stored).getOrDefault(lower(name), List.of()));
+      }
+    }
+  }
+
+  private void followAll(String schema) throws SQLException {
+    if (schemas.contains(schema)) {
+      listing(schema).values().forEach(this::follow);
+    }
+  }
+
+  private void follow(List<TableName> tables) {
+    tables.stream().filter(reached::add).forEach(waiting::add);
+  }
+
+  /** A database's tables, by their names in lower case. */
+  private Map<String, List<TableName>> listing(String schema) throws SQLException {
+    Map<String, List<TableName>> listing = listings.get(schema);
+    if (listing == null) {
+      listing =
+          Statements.texts(connection, NAMES, schema).stream()
+              .map(name -> new TableName(schema, name))
+              .collect(groupingBy(table -> lower(table.name())));
+      listings.put(schema, listing);
+      Statements.texts(connection, FUNCTIONS, schema).forEach(name -> functions.add(lower(name)));
+    }
+    return listing;
+  }
+
+  private static String unquoted(String name) {
+    return name.replace("``", "`");
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
   }
 }

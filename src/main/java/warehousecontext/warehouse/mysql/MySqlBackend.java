@@ -1,17 +1,18 @@
 package warehousecontext.warehouse.mysql;
 
 import java.sql.Connection;
-import java.sql.ResultSetMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
@@ -19,18 +20,18 @@ import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
-import warehousecontext.warehouse.Cells;
 import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.OrderedViews;
 import warehousecontext.warehouse.Reading;
+import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.BadSetting;
 import warehousecontext.warehouse.settings.Settings;
 
-/** The sessions of MySQL and MariaDB: read-only, and reading SQL as the dialect describes. */
+/** The sessions of MySQL and MariaDB: read-only, and reading SQL as their own clients do. */
 public final class MySqlBackend implements JdbcBackend {
   private static final Duration METADATA_LIMIT = Duration.ofMinutes(2);
   private static final int UNKNOWN_TIME_ZONE = 1298;
@@ -39,33 +40,21 @@ public final class MySqlBackend implements JdbcBackend {
   /** The driver would otherwise hold every row, however wide, before the first is cut to size. */
   private static final int ROWS_AT_A_TIME = 8;
 
-  /**
-   * Of the server's own sql_mode only ONLY_FULL_GROUP_BY stays, which changes no text's meaning.
-   * MariaDB skips comments for versions of MySQL from 5.7, and MySQL skips those for MariaDB.
-   * Without a hash join, two tables whose indexes are off limits would be joined in square time.
-   * MySQL's usual sort buffer cannot hold one wide row of a view that is read sorted.
-   */
-  @SuppressWarnings("InlineFormatString") // It is too long to read inline.
-  private static final String PIN =
-      """
-      SET SESSION
-        sql_mode = if(find_in_set('ONLY_FULL_GROUP_BY', @@global.sql_mode), 'ONLY_FULL_GROUP_BY', ''),
-        time_zone = '%s', sql_auto_is_null = 0, sql_select_limit = 18446744073709551615,
-        group_concat_max_len = 16777216,
-        sort_buffer_size = 8388608
-        /*!50708 , max_execution_time = %d */
-        /*M! , max_statement_time = %d, join_cache_level = greatest(@@global.join_cache_level, 4) */
-      """;
-
   private final Settings settings;
   private final WarehouseOptions options;
   private final Endpoint endpoint;
   private final List<String> schemas;
   private final OrderedViews views = new OrderedViews();
+  private final Session session;
+  private final ServerVersion serverVersion = new ServerVersion();
+  private final Set<String> named = ConcurrentHashMap.newKeySet();
+  private volatile Map<TableName, InformationSchema.Known> known = Map.of();
+  private volatile boolean metLock;
 
   public MySqlBackend(Settings settings, WarehouseOptions options) {
     this.settings = settings;
     this.options = options;
+    this.session = new Session(options.timeZone());
     this.endpoint = new Endpoint(settings);
     if (options.schemas().isEmpty() && endpoint.database().isEmpty()) {
       throw new BadSetting(
@@ -92,29 +81,52 @@ public final class MySqlBackend implements JdbcBackend {
   @Override
   public void lockDown(Connection connection) throws SQLException {
     try {
-      pin(connection, METADATA_LIMIT);
+      Session.rememberFirst(connection);
+      session.forMetadata(connection, METADATA_LIMIT);
+      Statements.execute(connection, "SET SESSION TRANSACTION READ ONLY");
     } catch (SQLException e) {
       if (e.getErrorCode() == UNKNOWN_TIME_ZONE) {
         throw new Refusal(
             Refusal.Code.UNAVAILABLE,
             "%s does not know the time zone %s. Load its time zone tables, or give --time-zone an offset such as +01:00."
-                .formatted(address(), zone()));
+                .formatted(address(), session.zone()));
       }
       throw e;
     }
   }
 
-  /** Pins the session anew each time, so that no statement can loosen it for the next. */
+  @Override
+  public void abort(Connection connection) throws SQLException {
+    Sockets.abort(connection);
+  }
+
   @Override
   public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
-    pin(statement.getConnection(), options.timeout().plusSeconds(2));
-    Statements.execute(statement.getConnection(), "START TRANSACTION READ ONLY");
+    session.startQuery(
+        statement.getConnection(),
+        query.checkedAgainst().modes(),
+        options.timeout().plusSeconds(2));
     if (views.atRisk(query) && mayUseUnsafeIndex(query, statement.getConnection())) {
       throw OrderedViews.refusal();
     }
-    String sql = BitColumns.asNumbers(query, views.readBy(query), statement);
+    Fetch fetch = ResultShape.fetch(query, views.readBy(query), statement, options);
     statement.setFetchSize(ROWS_AT_A_TIME);
-    return new Fetch(sql, Cells.rows(this::cell));
+    return fetch;
+  }
+
+  /** On closing a result the driver reads all that is left of it, unless the query is stopped. */
+  @Override
+  public void skipRest(Connection connection, ResultSet result, Rows rows) throws SQLException {
+    if (rows.truncated() && rows.cellsCut()) {
+      connection.unwrap(org.mariadb.jdbc.Connection.class).cancelCurrentQuery();
+      try {
+        result.close();
+      } catch (SQLException e) {
+        if (isLost(e)) {
+          throw e;
+        }
+      }
+    }
   }
 
   private static boolean mayUseUnsafeIndex(GuardedQuery query, Connection connection)
@@ -141,16 +153,50 @@ public final class MySqlBackend implements JdbcBackend {
 
   @Override
   public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
-    pin(connection, METADATA_LIMIT);
-    Metadata metadata = new InformationSchema(connection, dialect()).read(schemas, address());
-    views.learn(metadata);
-    return new Reading(metadata);
+    session.forMetadata(connection, METADATA_LIMIT);
+    var schema = new InformationSchema(connection, Session.clientsModes(connection), known);
+    Reading reading = schema.read(schemas, named, address());
+    known = schema.known();
+    metLock = schema.metLock();
+    views.learn(reading.metadata());
+    return reading;
+  }
+
+  @Override
+  public boolean alsoRead(Set<String> names) {
+    return named.addAll(names);
+  }
+
+  @Override
+  public Optional<String> version(Connection connection) throws SQLException {
+    session.forMetadata(connection, METADATA_LIMIT);
+    Set<String> modes = Session.clientsModes(connection);
+    return serverVersion
+        .ask(connection)
+        .map(counts -> counts + modes + (metLock ? System.nanoTime() : ""));
+  }
+
+  @Override
+  public Map<TableName, String> versions(
+      Connection connection, Reading reading, Set<TableName> tables) throws SQLException {
+    session.forMetadata(connection, METADATA_LIMIT);
+    Set<TableName> read = new HashSet<>(tables);
+    read.removeIf(table -> !reading.versions().containsKey(table));
+    return InformationSchema.versions(
+        connection, dialect().under(reading.metadata().modes()), read);
+  }
+
+  @Override
+  public Optional<String> timeZone(Connection connection) throws SQLException {
+    session.forMetadata(connection, METADATA_LIMIT);
+    return Optional.of(Session.clientsZone(connection));
   }
 
   /** InnoDB keeps the time in memory only, so it is unknown from a restart to the next write. */
   @Override
   public Optional<Table.Change> lastChange(
       Connection connection, Metadata metadata, TableName table) throws SQLException {
+    session.forMetadata(connection, METADATA_LIMIT);
     // MySQL would otherwise answer from a cache that is up to a day old.
     Statements.execute(connection, "/*!80003 SET information_schema_stats_expiry = 0 */");
     List<String> seconds =
@@ -177,12 +223,8 @@ public final class MySqlBackend implements JdbcBackend {
   @Override
   public List<String> excessPrivileges(Connection connection, Metadata metadata)
       throws SQLException {
+    session.forMetadata(connection, METADATA_LIMIT);
     return Grants.excess(connection);
-  }
-
-  @Override
-  public Cells.Reader cell(ResultSetMetaData columns, int column) throws SQLException {
-    return MySqlCells.of(columns, column, options.timeZone());
   }
 
   @Override
@@ -193,18 +235,5 @@ public final class MySqlBackend implements JdbcBackend {
   @Override
   public String redact(String message) {
     return settings.redact(message);
-  }
-
-  private void pin(Connection connection, Duration limit) throws SQLException {
-    Statements.execute(
-        connection,
-        String.format(Locale.ROOT, PIN, zone(), limit.toMillis(), limit.toSeconds()),
-        "SET SESSION TRANSACTION READ ONLY");
-  }
-
-  /** An offset needs no time zone tables on the server. */
-  private String zone() {
-    ZoneId zone = options.timeZone().normalized();
-    return zone.equals(ZoneOffset.UTC) ? "+00:00" : zone.getId();
   }
 }

@@ -1,12 +1,18 @@
 package warehousecontext.warehouse.mysql;
 
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
+import java.time.DateTimeException;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.warehouse.Cells;
 import warehousecontext.warehouse.Times;
@@ -20,6 +26,9 @@ final class MySqlCells {
   private MySqlCells() {}
 
   static Cells.Reader of(ResultSetMetaData columns, int column, ZoneId zone) throws SQLException {
+    if (UnknownTypes.isVector(columns, column)) {
+      return MySqlCells::vector;
+    }
     return switch (columns.getColumnTypeName(column)) {
       case "JSON" -> Cells.fromText(Values::json);
       case "BIT" -> MySqlCells::bits;
@@ -33,10 +42,21 @@ final class MySqlCells {
     };
   }
 
-  /** Only a stored column arrives as BIT; see {@link BitColumns}. */
+  /** Only a stored column arrives as BIT; see {@link ResultShape}. */
   private static @Nullable Object bits(ResultSet row, int column) throws SQLException {
     byte[] bits = row.getBytes(column);
     return bits == null ? null : Values.scalar(new BigInteger(1, bits));
+  }
+
+  private static @Nullable Object vector(ResultSet row, int column) throws SQLException {
+    byte[] bytes = row.getBytes(column);
+    if (bytes == null) {
+      return null;
+    }
+    FloatBuffer floats = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer();
+    return IntStream.range(0, floats.limit())
+        .mapToObj(i -> Values.number(Float.toString(floats.get(i))))
+        .toList();
   }
 
   /** TIME also holds elapsed time, which can be negative or longer than a day. */
@@ -49,11 +69,18 @@ final class MySqlCells {
   /** A TIMESTAMP is an instant, which the server prints in the session's zone. */
   private static @Nullable Object moment(ResultSet row, int column, @Nullable ZoneId zone)
       throws SQLException {
-    LocalDateTime local = row.getObject(column, LocalDateTime.class);
+    LocalDateTime local;
+    try {
+      local = row.getObject(column, LocalDateTime.class);
+    } catch (SQLDataException | DateTimeException noSuchDay) {
+      local = null;
+    }
     if (local == null) {
-      // The driver gives null for 0000-00-00 too, which IS NULL does not find.
-      String zeros = row.getString(column);
-      return zeros == null ? null : zeros.replace(' ', 'T');
+      // Such as 2003-01-00. The driver gives null for 0000-00-00 too, which IS NULL does not find.
+      String stored = row.getString(column);
+      return stored == null
+          ? null
+          : IDLE_ZEROS.matcher(stored).replaceFirst("$1").replace(' ', 'T');
     }
     return Values.scalar(zone == null ? local : local.atZone(zone).toOffsetDateTime());
   }

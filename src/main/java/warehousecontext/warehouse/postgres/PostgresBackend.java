@@ -5,24 +5,28 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.core.BaseConnection;
-import org.postgresql.core.TransactionState;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.sql.Dialect;
-import warehousecontext.warehouse.DatabaseUrl;
+import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.Reading;
+import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
@@ -38,18 +42,16 @@ public final class PostgresBackend implements JdbcBackend {
   private final WarehouseOptions options;
   private final Address address;
 
-  /** The text that last overflowed. Its second try comes at once, on the same worker. */
-  @SuppressWarnings("ThreadLocalUsage")
-  private final ThreadLocal<String> overflowed = ThreadLocal.withInitial(() -> "");
-
+  private final Set<GuardedQuery> overflowed =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private final CatalogVersion catalogVersion = new CatalogVersion();
-  private volatile @Nullable Types types;
-  private volatile Extensions extensions = new Extensions();
+  private final Set<String> named = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable MetadataReader latest;
 
   public PostgresBackend(Settings settings, WarehouseOptions options) {
     this.settings = settings;
     this.options = options;
-    this.address = new Address(DatabaseUrl.read(settings, "postgresql", "postgres"));
+    this.address = new Address(settings);
   }
 
   @Override
@@ -68,7 +70,6 @@ public final class PostgresBackend implements JdbcBackend {
     // A named statement belongs to a session, which a pooler does not keep.
     properties.setProperty("prepareThreshold", "0");
     properties.setProperty("assumeMinServerVersion", String.valueOf(OLDEST_VERSION));
-    properties.setProperty("defaultRowFetchSize", "2000");
     properties.setProperty("tcpKeepAlive", "true");
     long silence = Math.min(Integer.MAX_VALUE / 1000, options.timeout().toSeconds() + 70);
     properties.setProperty("socketTimeout", String.valueOf(silence));
@@ -90,32 +91,39 @@ public final class PostgresBackend implements JdbcBackend {
     }
   }
 
-  /** After an error the server skips the rest of the text, and so its ROLLBACK. */
   @Override
   public void afterUse(Connection connection) throws SQLException {
-    if (connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE) {
-      Statements.execute(connection, "ROLLBACK");
-    }
+    Transactions.endFailed(connection);
   }
 
   @Override
   public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
-    CatalogQueries queries = new CatalogQueries();
-    Types newTypes = Types.from(queries);
-    Extensions newExtensions = Extensions.from(queries);
-    MetadataReader reader = new MetadataReader(queries, newExtensions);
-    queries.run(connection);
-    types = newTypes;
-    extensions = newExtensions;
     List<String> wanted =
         options.schemas().isEmpty() ? address.schema().stream().toList() : options.schemas();
-    return new Reading(reader.build(connection.getCatalog(), wanted));
+    MetadataReader reader = new MetadataReader(connection, address, wanted, named, latest);
+    latest = reader;
+    return reader.reading();
+  }
+
+  @Override
+  public boolean alsoRead(Set<String> names) {
+    return named.addAll(names);
   }
 
   @Override
   public Optional<String> version(Connection connection) throws SQLException {
-    afterUse(connection);
-    return Optional.of(catalogVersion.ask(connection));
+    MetadataReader reader = latest;
+    if (reader != null && reader.hasUnblocked(connection)) {
+      return Optional.of("unblocked at " + System.nanoTime());
+    }
+    return Optional.of(
+        catalogVersion.ask(connection, reader == null ? Set.of() : reader.watched()));
+  }
+
+  @Override
+  public Map<TableName, String> versions(
+      Connection connection, Reading reading, Set<TableName> tables) throws SQLException {
+    return reader().versions(connection, tables);
   }
 
   @Override
@@ -126,33 +134,36 @@ public final class PostgresBackend implements JdbcBackend {
   @Override
   public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
     Connection connection = statement.getConnection();
-    Types known = types;
-    if (known == null) {
-      CatalogQueries queries = new CatalogQueries();
-      known = Types.from(queries);
-      queries.run(connection);
-      types = known;
+    if (latest == null) {
+      read(connection, null);
     }
+    MetadataReader reader = reader();
+    reader.overloads.refuseIn(query.sql(), reader.tables(query.tables()));
     int version = connection.getMetaData().getDatabaseMajorVersion();
-    List<String> path = extensions.searchPath(query);
-    String whole = Transactions.around(query.sql(), query, path, version, options);
-    Results results = new Results(known, options.maxCellChars());
-    boolean again = whole.equals(overflowed.get());
-    overflowed.remove();
-    if (!again || query.outputs().isEmpty()) {
-      return new Fetch(whole, results.reader());
-    }
-    String cut = results.cutSql(query);
-    return new Fetch(Transactions.around(cut, query, path, version, options), results.cutReader());
+    List<String> path = reader.extensions.searchPath(query);
+    Results results = new Results(reader.types, options.maxCellChars());
+    boolean cut = overflowed.contains(query) && !query.outputs().isEmpty();
+    String whole = GiantValues.bounded(query.sql());
+    String sql = cut ? results.cutSql(whole, query.outputs().size()) : whole;
+    return new Fetch(
+        Transactions.around(sql, query, path, reader.session, version, options),
+        cut ? results.cutReader() : results.reader());
   }
 
   @Override
   public ResultSet execute(Statement statement, String sql) throws SQLException {
+    return Transactions.nextRows(statement, statement.execute(sql));
+  }
+
+  @Override
+  public Rows run(
+      Connection connection, GuardedQuery query, WarehouseOptions options, Cancellation stop)
+      throws SQLException {
     try {
-      return Transactions.nextRows(statement, statement.execute(sql));
+      return JdbcBackend.super.run(connection, query, options, stop);
     } catch (SQLException e) {
-      if (isOverflow(e)) {
-        overflowed.set(sql);
+      if (Errors.isOverflow(e)) {
+        overflowed.add(query);
       }
       throw e;
     }
@@ -160,7 +171,22 @@ public final class PostgresBackend implements JdbcBackend {
 
   @Override
   public Optional<String> readOnlyRoleSql(Connection connection, Metadata metadata) {
-    return Optional.of(Roles.readOnlySql(metadata));
+    return Optional.of(
+        Roles.readOnlySql(metadata, reader().extensions.typeSchemas(metadata.schemas())));
+  }
+
+  @Override
+  public List<String> missingPrivileges() {
+    MetadataReader reader = reader();
+    return reader.extensions.missingPrivileges(reader.served());
+  }
+
+  @Override
+  public Optional<String> timeZone(Connection connection) throws SQLException {
+    CatalogQueries queries = new CatalogQueries();
+    Session session = new Session(queries, address);
+    queries.run(connection);
+    return session.timeZone();
   }
 
   @Override
@@ -171,32 +197,17 @@ public final class PostgresBackend implements JdbcBackend {
 
   @Override
   public Failure explain(SQLException error) {
-    if (isOverflow(error)) {
-      return new Failure("54000", "The result is too large.", true);
-    }
-    String state = Objects.requireNonNullElse(error.getSQLState(), "HY000");
-    ServerErrorMessage server = error instanceof PSQLException e ? e.getServerErrorMessage() : null;
-    if (server == null) {
-      return new Failure(state, String.valueOf(error.getMessage()), state.startsWith("08"));
-    }
-    // An error with a place in the query's text was found before any row was read.
-    boolean valueFree =
-        server.getWhere() == null
-            && (server.getPosition() > 0 || state.matches("42501|40001|57P0."));
-    String hint = server.getHint() == null ? "" : " " + server.getHint();
-    return new Failure(state, server.getMessage() + "." + hint, valueFree);
+    return Errors.explain(error);
   }
 
-  /** An overflow counts too: the driver closes the connection at it. */
   @Override
   public boolean isLost(SQLException error) {
-    String state = String.valueOf(error.getSQLState());
-    return state.startsWith("08") || state.startsWith("57P");
+    return Errors.isLost(error);
   }
 
   @Override
   public boolean mayRunAgain(SQLException error) {
-    return isOverflow(error);
+    return Errors.isOverflow(error);
   }
 
   /** Only a wrong password: a role that does not exist yet should work as soon as it does. */
@@ -210,8 +221,7 @@ public final class PostgresBackend implements JdbcBackend {
     return settings.redact(message);
   }
 
-  private static boolean isOverflow(SQLException error) {
-    return "08S01".equals(error.getSQLState())
-        && String.valueOf(error.getMessage()).contains("maxResultBuffer");
+  private MetadataReader reader() {
+    return Objects.requireNonNull(latest, "The metadata is read first");
   }
 }

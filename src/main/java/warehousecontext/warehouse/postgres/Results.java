@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.PgResultSet;
-import warehousecontext.guard.GuardedQuery;
 import warehousecontext.warehouse.Cells;
 import warehousecontext.warehouse.Fetch;
 
@@ -25,14 +24,17 @@ record Results(Types types, int maxCellChars) {
   }
 
   /** The query with each column as its type and the start of its text. It keeps the order. */
-  String cutSql(GuardedQuery query) {
-    List<String> names = IntStream.range(0, query.outputs().size()).mapToObj(i -> "c" + i).toList();
+  String cutSql(String sql, int outputs) {
+    List<String> names = IntStream.range(0, outputs).mapToObj(i -> "c" + i).toList();
     String cell =
-        "pg_typeof(#)::oid, CASE WHEN num_nulls(#) = 0 THEN left(concat(#), " + kept() + ") END";
+        // concat prints a value as the server would send it, but copies it twice to do so.
+        "pg_typeof(#)::oid, left(CASE WHEN pg_column_size(#) < 8192 THEN concat(#) ELSE #::text END, "
+            + kept()
+            + ")";
     return "SELECT %s FROM (%s) whole (%s)"
         .formatted(
             names.stream().map(name -> cell.replace("#", name)).collect(joining(", ")),
-            query.sql(),
+            sql,
             String.join(", ", names));
   }
 

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.sql.Dialect;
 
@@ -38,23 +39,27 @@ final class Roles {
 
   static List<String> excessPrivileges(Connection connection) throws SQLException {
     List<String> excess = new ArrayList<>();
-    new CatalogQueries().add(EXCESS, row -> excess.add(row.getString(1))).run(connection);
+    new CatalogQueries().add(EXCESS, row -> excess.add(row.text(1))).run(connection);
     return excess;
   }
 
-  static String readOnlySql(Metadata metadata) {
+  static String readOnlySql(Metadata metadata, List<String> extensionSchemas) {
     Dialect dialect = Dialect.named("postgres");
+    List<String> served = metadata.schemas().stream().map(dialect::identifier).toList();
     return """
     CREATE ROLE warehouse_context LOGIN;  -- then, in psql: \\password warehouse_context
     ALTER ROLE warehouse_context SET default_transaction_read_only = on;
     GRANT CONNECT ON DATABASE %s TO warehouse_context;
-    GRANT USAGE ON SCHEMA %s TO warehouse_context;
+    GRANT USAGE ON SCHEMA %3$s TO warehouse_context;
     GRANT SELECT ON ALL TABLES IN SCHEMA %2$s TO warehouse_context;
     -- Run this one as the role that creates the tables, so that later ones can be read too.
     ALTER DEFAULT PRIVILEGES IN SCHEMA %2$s GRANT SELECT ON TABLES TO warehouse_context;
     """
         .formatted(
             dialect.identifier(metadata.database()),
-            metadata.schemas().stream().map(dialect::identifier).collect(joining(", ")));
+            String.join(", ", served),
+            Stream.concat(served.stream(), extensionSchemas.stream())
+                .distinct()
+                .collect(joining(", ")));
   }
 }

@@ -1,5 +1,6 @@
 package warehousecontext.warehouse.postgres;
 
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -8,10 +9,13 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.postgresql.core.BaseConnection;
 import org.postgresql.core.Parser;
+import org.postgresql.core.TransactionState;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.privacy.OrderRisks;
+import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /**
@@ -19,9 +23,6 @@ import warehousecontext.warehouse.WarehouseOptions;
  * back, so it needs nothing of the session, which a pooler may change between two of them.
  */
 final class Transactions {
-  /** Unless it is named, the temporary schema is searched first. */
-  static final String BUILT_INS_ONLY = "SET LOCAL search_path = pg_catalog, pg_temp";
-
   private Transactions() {}
 
   /**
@@ -34,6 +35,7 @@ final class Transactions {
       String sql,
       GuardedQuery guarded,
       List<String> path,
+      Session session,
       int serverVersion,
       WarehouseOptions options)
       throws SQLException {
@@ -51,10 +53,11 @@ final class Transactions {
         "search_path = pg_catalog, "
             + (path.isEmpty() ? "" : String.join(", ", path) + ", ")
             + "pg_temp");
-    settings.add("standard_conforming_strings = on");
+    settings.add(Session.strings(guarded.checkedAgainst().modes()));
+    settings.addAll(session.assignments());
     settings.add("TIME ZONE " + zone(options.timeZone()));
     settings.addAll(
-        List.of("IntervalStyle = postgres", "bytea_output = hex", "extra_float_digits = 1"));
+        List.of("escape_string_warning = off", "bytea_output = hex", "extra_float_digits = 1"));
     if (!risks.indexes().isEmpty()) {
       settings.add("enable_indexonlyscan = off");
     }
@@ -73,6 +76,13 @@ final class Transactions {
         + "; "
         + query
         + "; ROLLBACK";
+  }
+
+  /** After an error the server skips the rest of the text, and so its ROLLBACK. */
+  static void endFailed(Connection connection) throws SQLException {
+    if (connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE) {
+      Statements.execute(connection, "ROLLBACK");
+    }
   }
 
   /** The statement's current result if that has rows, or else the next that has. */

@@ -1,5 +1,6 @@
 package warehousecontext.warehouse.postgres;
 
+import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -8,6 +9,9 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.warehouse.Times;
 import warehousecontext.warehouse.Values;
@@ -34,6 +38,11 @@ final class Types {
    */
   private record Type(String name, char delimiter, long base, List<String> fields) {}
 
+  /** As {@code IntervalStyle = sql_standard} prints one: {@code +1-2 -3 +4:05:06}, or just 0. */
+  private static final Pattern STANDARD_INTERVAL =
+      Pattern.compile(
+          "(?:([-+]?)(\\d+)-(\\d+) ?)?(?:([-+]?)(\\d+)(?: |$))?(?:([-+]?)(\\d+):(\\d+):([\\d.]+))?");
+
   private static final Type TEXT = new Type("text", ',', 0, List.of());
 
   private final Map<Long, Type> types = new HashMap<>();
@@ -45,11 +54,10 @@ final class Types {
     queries.add(
         TYPES,
         row -> {
-          char delimiter = row.getString(4).charAt(0);
-          List<String> fields = Literals.texts(row.getString(6));
+          char delimiter = row.text(4).charAt(0);
           all.types.put(
-              row.getLong(1), new Type(row.getString(3), delimiter, row.getLong(5), fields));
-          all.elements.put(row.getLong(2), row.getLong(1));
+              row.number(1), new Type(row.text(3), delimiter, row.number(5), row.texts(6)));
+          all.elements.put(row.number(2), row.number(1));
         });
     return all;
   }
@@ -95,13 +103,33 @@ final class Types {
           text.matches("-?\\$[\\d,]+\\.\\d\\d") ? Values.number(text.replaceAll("[$,]", "")) : text;
       case "date", "timestamp", "timestamptz" -> Times.date(text, ZoneOffset.UTC);
       case "timetz" -> Times.time(text);
-      case "interval" -> Times.interval(text);
+      case "interval" -> interval(text);
       case "bytea" -> base64(text);
       case "json", "jsonb" -> Values.json(text);
       case "hstore" -> Literals.hstore(text);
       case "record" -> new ArrayList<>(Literals.row(text));
       default -> text;
     };
+  }
+
+  private static String interval(String text) {
+    Matcher parts = STANDARD_INTERVAL.matcher(text);
+    if (!parts.matches()) {
+      return Times.interval(text);
+    }
+    // A leading sign covers each part that has none of its own.
+    String leading = text.startsWith("-") ? "-" : "";
+    List<BigDecimal> amounts = new ArrayList<>();
+    String sign = leading;
+    for (int group = 1; group <= parts.groupCount(); group++) {
+      String part = Objects.requireNonNullElse(parts.group(group), "");
+      if (group == 1 || group == 4 || group == 6) {
+        sign = part.isEmpty() ? leading : part;
+      } else {
+        amounts.add(part.isEmpty() ? BigDecimal.ZERO : new BigDecimal(sign + part));
+      }
+    }
+    return Times.duration(amounts);
   }
 
   private static String base64(String hex) {

@@ -191,21 +191,6 @@ class MySqlWarehouseTest extends WarehouseContract {
   }
 
   @Test
-  void theServersOwnSqlModeDoesNotChangeHowTextIsRead() throws SQLException {
-    execute(
-        "SET GLOBAL sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES,HIGH_NOT_PRECEDENCE', GLOBAL"
-            + " sql_select_limit = 1");
-    try (Warehouse pinned = open(WarehouseOptions.DEFAULTS)) {
-      Guard guard = new Guard(Catalog.of(pinned.metadata(), pinned.dialect()));
-      GuardedQuery query = guard.check("SELECT 'a\\\\', '\\' OR 1', NOT 1 = 2 FROM kinds", 1);
-      assertThat(pinned.run(query, new Cancellation()).values())
-          .containsExactly(List.of("a\\", "' OR 1", 1L));
-    } finally {
-      execute("SET GLOBAL sql_mode = DEFAULT, GLOBAL sql_select_limit = 18446744073709551615");
-    }
-  }
-
-  @Test
   void optionsInTheUrlCannotUndoTheLockDown() {
     String path = "my_league?allowMultiQueries=true&initSql=DROP TABLE my_league.kinds";
     try (Warehouse asked = server.open(WRITER, path, WarehouseOptions.DEFAULTS)) {

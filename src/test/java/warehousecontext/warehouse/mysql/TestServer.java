@@ -80,9 +80,12 @@ final class TestServer {
 
   /** The backend, signed in with {@code user:password}; the path may end with options. */
   Warehouse open(String credentials, String path, WarehouseOptions options) {
+    return new Warehouse(backend(credentials, path, options), options);
+  }
+
+  MySqlBackend backend(String credentials, String path, WarehouseOptions options) {
     String url = "mysql://" + credentials + "@127.0.0.1:" + server.port() + "/" + path;
-    return new Warehouse(
-        new MySqlBackend(Settings.of(Map.of("DATABASE_URL", url)), options), options);
+    return new MySqlBackend(Settings.of(Map.of("DATABASE_URL", url)), options);
   }
 
   private void start() throws IOException, InterruptedException {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -55,6 +56,8 @@ class PostgresMetadataTest {
       GRANT SELECT (id) ON staff TO analyst;
       ANALYZE\
       """;
+
+  private static final Set<Long> PUBLIC = Set.of(2200L);
 
   private static Connection admin;
   private static Agent agent;
@@ -190,10 +193,10 @@ class PostgresMetadataTest {
   @Test
   void rowsAndTemporaryTablesDoNotChangeTheVersion() throws SQLException {
     CatalogVersion version = new CatalogVersion();
-    String before = version.ask(admin);
-    assertThat(version.ask(admin)).isEqualTo(before);
+    String before = version.ask(admin, PUBLIC);
+    assertThat(version.ask(admin, PUBLIC)).isEqualTo(before);
     change("INSERT INTO orders VALUES (1); CREATE TEMP TABLE scratch (n int PRIMARY KEY)");
-    assertThat(version.ask(admin)).isEqualTo(before);
+    assertThat(version.ask(admin, PUBLIC)).isEqualTo(before);
   }
 
   @Test
@@ -202,9 +205,9 @@ class PostgresMetadataTest {
     try (Connection slow = TestServer.shared().admin("described")) {
       Statements.execute(slow, "BEGIN; COMMENT ON TABLE orders IS 'Late.'");
       change("INSERT INTO orders VALUES (1)");
-      String before = version.ask(admin);
+      String before = version.ask(admin, PUBLIC);
       Statements.execute(slow, "COMMIT");
-      assertThat(version.ask(admin)).isNotEqualTo(before);
+      assertThat(version.ask(admin, PUBLIC)).isNotEqualTo(before);
     }
   }
 

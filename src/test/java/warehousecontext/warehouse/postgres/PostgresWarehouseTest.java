@@ -216,6 +216,27 @@ class PostgresWarehouseTest extends WarehouseContract {
     assertThat(rows.get(0).get(2)).isNull();
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "repeat('x', n * 1000000)",
+        "lpad('x', n * 100000)",
+        "repeat(repeat('x', n * 30), n * 30)"
+      })
+  void aGiantValueIsRefusedBeforeItIsMade(String value) {
+    assertThatThrownBy(() -> ask("SELECT length(" + value + ") FROM numbers WHERE n = 1000"))
+        .isInstanceOfSatisfying(
+            Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.TOO_LARGE));
+  }
+
+  @Test
+  void smallRepeatsAndPaddingsAreLeftAsTheyAre() {
+    assertThat(
+            ask(
+                "SELECT repeat('(,', n), rpad('repeat(', '9', '.'), repeat('x', NULL), repeat('*', count(*)::int) FROM numbers WHERE n = 2 GROUP BY 1"))
+        .hasToString("[[(,(,, repeat(.., null, *]]");
+  }
+
   @Test
   void aMessageThatQuotesAValueIsWithheldAndOneAboutTheTextIsNot() {
     assertThatThrownBy(() -> ask("SELECT bio::int FROM people_a"))

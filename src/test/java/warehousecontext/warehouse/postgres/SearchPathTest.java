@@ -3,9 +3,13 @@ package warehousecontext.warehouse.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.sql.Connection;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import warehousecontext.warehouse.Statements;
 
 /** A query calls built-ins and extensions' operators, and never what a user has put beside them. */
 class SearchPathTest {
@@ -28,7 +32,10 @@ class SearchPathTest {
       CREATE POLICY some_rooms ON rooms USING (is_allowed(n));
       CREATE VIEW chosen AS SELECT n FROM words WHERE is_allowed(n);
       CREATE VIEW chosen_again AS SELECT n FROM chosen;
-      CREATE ROLE misled LOGIN;
+      CREATE FUNCTION round(float8, int) RETURNS numeric LANGUAGE sql AS 'SELECT -1.0';
+      CREATE ROLE misled LOGIN; CREATE ROLE aloof LOGIN; CREATE ROLE ordinary LOGIN;
+      GRANT SELECT ON ALL TABLES IN SCHEMA public TO aloof, ordinary;
+      ALTER ROLE aloof SET search_path = '';
       GRANT SELECT ON ALL TABLES IN SCHEMA public TO misled;
       ALTER ROLE misled SET search_path = public, pg_catalog\
       """;
@@ -38,7 +45,7 @@ class SearchPathTest {
   @BeforeAll
   static void createSchema() throws Exception {
     TestServer.shared().create("shadowed", SCHEMA).close();
-    agent = new Agent(TestServer.shared().url("misled", "shadowed"));
+    agent = new Agent(TestServer.shared().url("aloof", "shadowed"));
   }
 
   @AfterAll
@@ -49,9 +56,53 @@ class SearchPathTest {
   }
 
   @Test
-  void builtInsWinOverAUsersFunctionOperatorAggregateAndType() {
+  void builtInsWinOverWhatAUserDefinedOffThePath() {
     assertThat(agent.row("SELECT max(upper(word)), max(n + 1), sum(n), max(n::text) FROM words"))
         .containsExactly("B", 3L, 3L, "2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ordinary, upper(word), upper", "misled, n + 1, +", "misled, sum(n), sum"})
+  void aBuiltInIsRefusedWhereClientsWouldGetAUsersInstead(String role, String value, String name)
+      throws Exception {
+    try (Agent client = new Agent(TestServer.shared().url(role, "shadowed"))) {
+      assertThatThrownBy(() -> client.ask("SELECT " + value + " FROM words"))
+          .hasMessageContaining("defines its own " + name);
+    }
+  }
+
+  @Test
+  void anOverloadThatCannotTakeABuiltInsPlaceRefusesNothing() throws Exception {
+    try (Agent client = new Agent(TestServer.shared().url("ordinary", "shadowed"))) {
+      assertThat(client.row("SELECT round(sum(n + 1), 0) FROM words")).containsExactly(5L);
+    }
+  }
+
+  @Test
+  void anExtensionInItsOwnSchemaIsUsedOrItsGrantIsAskedFor() throws Exception {
+    String schema =
+        """
+        CREATE SCHEMA extensions; CREATE EXTENSION citext SCHEMA extensions;
+        CREATE TABLE firms (slug extensions.citext); INSERT INTO firms VALUES ('Acme');
+        CREATE ROLE outsider LOGIN; GRANT SELECT ON firms TO outsider\
+        """;
+    String count = "SELECT count(*) FROM firms WHERE slug = 'acme'";
+    try (Connection admin = TestServer.shared().create("extended", schema);
+        Agent outsider = new Agent(TestServer.shared().url("outsider", "extended"))) {
+      assertThat(outsider.row("SELECT * FROM firms")).containsExactly("Acme");
+      assertThatThrownBy(() -> outsider.ask(count))
+          .hasMessageContaining("GRANT USAGE ON SCHEMA extensions");
+      assertThat(outsider.warehouse().missingPrivileges())
+          .singleElement()
+          .asString()
+          .contains("extensions");
+      String role = outsider.warehouse().readOnlyRoleSql().orElseThrow();
+      Statements.execute(admin, role.replace("warehouse_context", "insider"));
+    }
+    try (Agent insider = new Agent(TestServer.shared().url("insider", "extended"))) {
+      assertThat(insider.row(count)).containsExactly(1L);
+      assertThat(insider.warehouse().missingPrivileges()).isEmpty();
+    }
   }
 
   @Test
