@@ -48,6 +48,7 @@ public final class Guard {
 
     List<PiiUse> uses = PiiUses.in(analysis);
     PiiCheck.refuseMisuse(uses, analysis);
+    GiantValues.refuse(analysis);
     List<Warning> warnings = FanOut.check(analysis);
 
     List<Rewrite> rewrites =

@@ -11,6 +11,7 @@ public enum Limit {
   SOURCES(2_000, "tables, subqueries and table functions", "Split it up."),
   RELATIONS(1_000, "tables to read, counting a CTE's once for each use", "Split it up."),
   COLUMNS(20_000, "columns in one select list or FROM", "Name the columns in place of *."),
+  BUILT_TEXT(100_000_000, "characters of repeated or padded text", "Build shorter values."),
   REASONING(3_000_000, "steps of checking its aggregates against its joins", "Split it up."),
   EXPANSION(
       200_000,

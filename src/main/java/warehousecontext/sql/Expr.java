@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An expression. {@link Name}, {@link NameOrText} and {@link Star} occur only until names are
- * resolved; {@link Column}, {@link Output}, {@link Variable} and {@link Measure} only afterwards.
+ * resolved; {@link Column}, {@link Output}, {@link Variable}, {@link WholeRow} and {@link Measure}
+ * only afterwards.
  */
 public sealed interface Expr
     permits Expr.Atom,
@@ -18,6 +19,7 @@ public sealed interface Expr
         Expr.Column,
         Expr.Output,
         Expr.Variable,
+        Expr.WholeRow,
         Expr.Chain,
         Expr.Enclosed,
         Expr.Grouping,
@@ -54,11 +56,9 @@ public sealed interface Expr
     return any(expr -> expr instanceof Call call && test.test(call));
   }
 
-  /** Whether two copies of this could differ: it has a volatile call, even in a subquery. */
+  /** Whether two copies of this could differ: it has a volatile call or a sample, at any depth. */
   default boolean isVolatile() {
-    List<Call> calls = new ArrayList<>();
-    Rewriter.collecting(Call.class, calls).expr(this);
-    return calls.stream().anyMatch(call -> call.function().has(SqlFunction.Flag.VOLATILE));
+    return Chance.isIn(this);
   }
 
   /** This expression without the parentheses around it. */
@@ -225,6 +225,21 @@ public sealed interface Expr
     @Override
     public <R> R accept(ExprVisitor<R> visitor) {
       return visitor.variable(this);
+    }
+
+    @Override
+    public Expr map(UnaryOperator<Expr> change) {
+      return this;
+    }
+  }
+
+  /**
+   * The argument of {@code count(t.*)}, which is null only for a row that an outer join made up.
+   */
+  record WholeRow(int relation) implements Expr {
+    @Override
+    public <R> R accept(ExprVisitor<R> visitor) {
+      return visitor.wholeRow(this);
     }
 
     @Override

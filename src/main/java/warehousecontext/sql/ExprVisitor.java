@@ -19,6 +19,8 @@ public interface ExprVisitor<R> {
 
   R variable(Expr.Variable variable);
 
+  R wholeRow(Expr.WholeRow row);
+
   R chain(Expr.Chain chain);
 
   R enclosed(Expr.Enclosed enclosed);

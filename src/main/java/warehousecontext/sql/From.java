@@ -4,10 +4,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A FROM clause, or part of one. {@link Named} and {@link Aliased} occur only until names are
- * resolved; {@link Bound}, {@link Stored} and {@link CteName} only afterwards.
+ * A FROM clause, or part of one. {@link Named}, {@link Aliased} and {@link Sampled} occur only
+ * until names are resolved; {@link Bound}, {@link Stored} and {@link CteName} only afterwards.
  */
-public sealed interface From {
+public sealed interface From
+    permits From.Named,
+        From.Aliased,
+        From.Sampled,
+        From.Bound,
+        From.Stored,
+        From.CteName,
+        From.Derived,
+        From.Values,
+        From.Generated,
+        From.Join,
+        Pivot,
+        Unpivot {
   <R> R accept(FromVisitor<R> visitor);
 
   /** A copy with each direct part, of whatever kind, passed through {@code change}. */
@@ -39,12 +51,29 @@ public sealed interface From {
     }
   }
 
+  /** A source of which only a sample is read. */
+  record Sampled(From source, Sample sample) implements From {
+    @Override
+    public <R> R accept(FromVisitor<R> visitor) {
+      return visitor.sampled(this);
+    }
+
+    @Override
+    public From map(Rewriter change) {
+      return new Sampled(change.from(source), sample);
+    }
+  }
+
   /**
    * A source with its number in the statement.
    *
    * @param columns the names to give to its columns, if it has no usable ones of its own
    */
-  record Bound(From source, int relation, List<String> columns) implements From {
+  record Bound(From source, int relation, List<String> columns, Sample sample) implements From {
+    public Bound(From source, int relation, List<String> columns) {
+      this(source, relation, columns, Sample.NONE);
+    }
+
     @Override
     public <R> R accept(FromVisitor<R> visitor) {
       return visitor.bound(this);
@@ -52,7 +81,7 @@ public sealed interface From {
 
     @Override
     public From map(Rewriter change) {
-      return new Bound(change.from(source), relation, columns);
+      return new Bound(change.from(source), relation, columns, sample);
     }
   }
 
@@ -86,8 +115,16 @@ public sealed interface From {
     }
   }
 
-  /** A subquery. */
-  record Derived(Query query) implements From {
+  /**
+   * A subquery.
+   *
+   * @param lateral whether it may read the relations before it
+   */
+  record Derived(Query query, boolean lateral) implements From {
+    public Derived(Query query) {
+      this(query, false);
+    }
+
     @Override
     public <R> R accept(FromVisitor<R> visitor) {
       return visitor.derived(this);
@@ -95,7 +132,7 @@ public sealed interface From {
 
     @Override
     public From map(Rewriter change) {
-      return new Derived(change.query(query));
+      return new Derived(change.query(query), lateral);
     }
   }
 
@@ -112,8 +149,16 @@ public sealed interface From {
     }
   }
 
-  /** A table function, which may read columns of the relations before it. */
-  record Generated(Form form, Call call, boolean ordinality) implements From {
+  /**
+   * A table function, which may read columns of the relations before it.
+   *
+   * @param declared its columns, where the query gives them: {@code AS r(kg int)}
+   */
+  record Generated(Form form, Call call, boolean ordinality, List<Declared> declared)
+      implements From {
+    /** A column by its stored name, and its type as printed. */
+    public record Declared(String name, String type) {}
+
     /** How the call is introduced. */
     public enum Form {
       PLAIN,
@@ -128,7 +173,7 @@ public sealed interface From {
     }
 
     public Generated withCall(Call other) {
-      return new Generated(form, other, ordinality);
+      return new Generated(form, other, ordinality, declared);
     }
 
     @Override
@@ -142,13 +187,23 @@ public sealed interface From {
     }
   }
 
-  /** A join. Resolving turns {@code using} and {@code natural} into {@code on}. */
+  /**
+   * A join. Resolving turns {@code using} and {@code natural} into {@code on}.
+   *
+   * @param match the {@code MATCH_CONDITION} of Snowflake's {@code ASOF JOIN}
+   */
   record Join(
-      From left, Kind kind, From right, @Nullable Expr on, List<Identifier> using, boolean natural)
+      From left,
+      Kind kind,
+      From right,
+      @Nullable Expr match,
+      @Nullable Expr on,
+      List<Identifier> using,
+      boolean natural)
       implements From {
 
     public static Join on(From left, Kind kind, From right, @Nullable Expr condition) {
-      return new Join(left, kind, right, condition, List.of(), false);
+      return new Join(left, kind, right, null, condition, List.of(), false);
     }
 
     @Override
@@ -162,6 +217,7 @@ public sealed interface From {
           change.from(left),
           kind,
           change.from(right),
+          Expr.mapIfAny(match, change::expr),
           Expr.mapIfAny(on, change::expr),
           using,
           natural);
@@ -178,12 +234,27 @@ public sealed interface From {
       SEMI("SEMI JOIN"),
       ANTI("ANTI JOIN"),
       ASOF("ASOF JOIN"),
-      ASOF_LEFT("ASOF LEFT JOIN");
+      ASOF_LEFT("ASOF LEFT JOIN"),
+      /** Snowflake's, which keeps the rows that match nothing. */
+      ASOF_MATCHING("ASOF JOIN");
 
       final String words;
 
       Kind(String words) {
         this.words = words;
+      }
+
+      public boolean keepsLeft() {
+        return this == LEFT || this == FULL || this == ASOF_LEFT || this == ASOF_MATCHING;
+      }
+
+      public boolean keepsRight() {
+        return this == RIGHT || this == FULL;
+      }
+
+      /** Whether each left row gets one right row at most: the nearest. */
+      public boolean picksNearest() {
+        return this == ASOF || this == ASOF_LEFT || this == ASOF_MATCHING;
       }
 
       /** Whether the right side only filters the left, and adds no columns. */

@@ -61,6 +61,7 @@ final class FromPrinter implements FromVisitor.OfResolved<SqlText> {
     out.add(!comma ? " " + join.kind().words : isLateralView(join.right()) ? "" : ",");
     out.add(nested ? " (" : " ");
     join.right().accept(this).add(nested ? ")" : "");
+    printer.clause(" MATCH_CONDITION ", Expr.mapIfAny(join.match(), Expr.Enclosed::parens));
     return printer.clause(" ON ", join.on());
   }
 
@@ -72,8 +73,13 @@ final class FromPrinter implements FromVisitor.OfResolved<SqlText> {
 
   @Override
   public SqlText bound(From.Bound bound) {
+    boolean sampleFirst = dialect.has(Trait.SAMPLE_BEFORE_ALIAS);
+    bound.source().accept(this).word(sampleFirst ? bound.sample().clause() : "");
+    return alias(bound).word(sampleFirst ? "" : bound.sample().clause());
+  }
+
+  private SqlText alias(From.Bound bound) {
     String alias = names.get(bound.relation());
-    bound.source().accept(this);
     if (bound.source() instanceof From.CteName cte && cte.name().equals(alias)) {
       return out;
     }
@@ -81,6 +87,10 @@ final class FromPrinter implements FromVisitor.OfResolved<SqlText> {
       return out.add(" ").name(alias).list(" AS ", bound.columns(), out::name);
     }
     out.add(dialect.has(Trait.NO_TABLE_AS) ? " " : " AS ").name(alias);
+    if (bound.source() instanceof From.Generated generated) {
+      out.list(
+          "(", generated.declared(), column -> out.name(column.name()).word(column.type()), ")");
+    }
     out.list("(", bound.columns(), out::name, ")");
     return bound.source() instanceof From.Stored table ? out.word(indexHint(table.access())) : out;
   }
@@ -127,7 +137,18 @@ final class FromPrinter implements FromVisitor.OfResolved<SqlText> {
 
   @Override
   public SqlText derived(From.Derived derived) {
+    out.add(derived.lateral() ? "LATERAL " : "");
     return printer.parenthesised(derived.query());
+  }
+
+  @Override
+  public SqlText pivot(Pivot pivot) {
+    return new PivotPrinter(printer, out).pivot(pivot);
+  }
+
+  @Override
+  public SqlText unpivot(Unpivot unpivot) {
+    return new PivotPrinter(printer, out).unpivot(unpivot);
   }
 
   @Override

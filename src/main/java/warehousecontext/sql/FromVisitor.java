@@ -9,6 +9,8 @@ public interface FromVisitor<R> {
 
   R aliased(From.Aliased aliased);
 
+  R sampled(From.Sampled sampled);
+
   R bound(From.Bound bound);
 
   R stored(From.Stored table);
@@ -22,6 +24,10 @@ public interface FromVisitor<R> {
   R generated(From.Generated generated);
 
   R join(From.Join join);
+
+  R pivot(Pivot pivot);
+
+  R unpivot(Unpivot unpivot);
 
   /** A visitor of trees as they are parsed, in which a resolved source is a bug. */
   interface OfWritten<R> extends FromVisitor<R> {
@@ -51,6 +57,11 @@ public interface FromVisitor<R> {
     @Override
     default R aliased(From.Aliased aliased) {
       throw new IllegalArgumentException("Not resolved: " + aliased);
+    }
+
+    @Override
+    default R sampled(From.Sampled sampled) {
+      throw new IllegalArgumentException("Not resolved: " + sampled);
     }
   }
 }

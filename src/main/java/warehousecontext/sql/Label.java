@@ -48,6 +48,11 @@ public final class Label extends ExprPrinter {
   }
 
   @Override
+  public SqlText wholeRow(Expr.WholeRow row) {
+    return out.add("*");
+  }
+
+  @Override
   SqlText query(Query query) {
     return out.add("subquery");
   }

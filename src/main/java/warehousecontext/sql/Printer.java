@@ -5,13 +5,15 @@ import warehousecontext.sql.Dialect.Setting;
 
 /**
  * Writes a resolved query for its dialect. Every name is quoted, and every column of a relation
- * qualified. Only a lambda's variable, and an output's alias in a sort key or in HAVING, stand
- * unqualified: there the warehouse prefers them to a column. The dialect's own words stay bare, so
- * the guard must keep columns from being named like {@link Dialect.Words#SHADOWABLE} ones.
+ * qualified. Only a lambda's variable, the columns of a pivot, and an output's alias in a sort key
+ * or in HAVING stand unqualified: there the warehouse prefers them to any other. The dialect's own
+ * words stay bare, so the guard must keep columns from being named like {@link
+ * Dialect.Words#SHADOWABLE} ones.
  */
 public final class Printer extends ExprPrinter implements ExprVisitor.OfResolved<SqlText> {
   private final List<String> names;
   private final FromPrinter sources;
+  private int unqualified = -1;
 
   private Printer(Dialect dialect, List<String> names) {
     super(dialect);
@@ -30,7 +32,22 @@ public final class Printer extends ExprPrinter implements ExprVisitor.OfResolved
 
   @Override
   public SqlText column(Expr.Column column) {
-    return out.name(names.get(column.relation())).add(".").name(column.name());
+    if (column.relation() != unqualified) {
+      out.name(names.get(column.relation())).add(".");
+    }
+    return out.name(column.name());
+  }
+
+  /** Runs {@code write}, during which the columns of this relation are not qualified. */
+  void unqualifying(int relation, Runnable write) {
+    unqualified = relation;
+    write.run();
+    unqualified = -1;
+  }
+
+  @Override
+  public SqlText wholeRow(Expr.WholeRow row) {
+    return out.name(names.get(row.relation())).add(".*");
   }
 
   @Override
@@ -45,7 +62,10 @@ public final class Printer extends ExprPrinter implements ExprVisitor.OfResolved
 
   @Override
   SqlText query(Query query) {
-    out.list("WITH ", query.with(), this::cte, " ");
+    boolean recursive =
+        query.with().stream().anyMatch(Query.Cte::recursive)
+            && !dialect.has(Trait.IMPLICIT_RECURSION);
+    out.list(recursive ? "WITH RECURSIVE " : "WITH ", query.with(), this::cte, " ");
     if (query.body() instanceof Query.Select select) {
       select(select);
       sorts(" ORDER BY ", query.orderBy(), key -> sortKey(key, select));
@@ -57,7 +77,8 @@ public final class Printer extends ExprPrinter implements ExprVisitor.OfResolved
   }
 
   private void cte(Query.Cte cte) {
-    out.name(cte.name().text()).add(" AS").word(cte.hint()).add(" ");
+    out.name(cte.name().text()).list("(", cte.columns(), name -> out.name(name.text()), ")");
+    out.add(" AS").word(cte.hint()).add(" ");
     parenthesised(cte.query());
   }
 
@@ -82,7 +103,7 @@ public final class Printer extends ExprPrinter implements ExprVisitor.OfResolved
     clause(" WHERE ", select.where());
     out.list(" GROUP BY ", select.groupBy(), this::expression);
     clause(" HAVING ", Expr.mapIfAny(select.having(), new ItemAliases(select, dialect)::inHaving));
-    clause(" QUALIFY ", select.qualify());
+    clause(" QUALIFY ", select.qualify()).word(select.sample().clause());
   }
 
   private void item(Query.Item item) {
@@ -104,9 +125,10 @@ public final class Printer extends ExprPrinter implements ExprVisitor.OfResolved
   }
 
   private SqlText slice(Query.Slice slice) {
-    if (dialect.has(Trait.FETCH_FIRST)) {
+    if (dialect.has(Trait.FETCH_FIRST) || slice.withTies()) {
+      String ending = slice.withTies() ? "ROWS WITH TIES" : "ROWS ONLY";
       clause(" OFFSET ", slice.offset()).word(slice.offset() == null ? "" : "ROWS");
-      return clause(" FETCH FIRST ", slice.limit()).word(slice.limit() == null ? "" : "ROWS ONLY");
+      return clause(" FETCH FIRST ", slice.limit()).word(slice.limit() == null ? "" : ending);
     }
     if (slice.limit() == null && slice.offset() != null) {
       dialect.setting(Setting.NO_LIMIT).ifPresent(all -> out.word("LIMIT " + all));

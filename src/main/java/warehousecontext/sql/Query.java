@@ -30,7 +30,7 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
   }
 
   public Query withLimit(Expr rows) {
-    return withSlice(new Slice(rows, slice.offset));
+    return withSlice(new Slice(rows, slice.offset, false));
   }
 
   /** Whether this is a SELECT and nothing more, which needs no parentheses as a branch. */
@@ -68,6 +68,7 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
   /**
    * An entry of WITH.
    *
+   * @param recursive whether its WITH says RECURSIVE; once resolved, whether it reads itself
    * @param hint {@code MATERIALIZED}, {@code NOT MATERIALIZED} or empty
    */
   public record Cte(
@@ -77,12 +78,16 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
     }
   }
 
-  /** Which of a query's rows are kept: its LIMIT and OFFSET. */
-  public record Slice(@Nullable Expr limit, @Nullable Expr offset) {
-    public static final Slice ALL = new Slice(null, null);
+  /**
+   * Which of a query's rows are kept: its LIMIT and OFFSET.
+   *
+   * @param withTies whether the rows that sort alike with the last are kept too
+   */
+  public record Slice(@Nullable Expr limit, @Nullable Expr offset, boolean withTies) {
+    public static final Slice ALL = new Slice(null, null, false);
 
-    Slice map(UnaryOperator<Expr> change) {
-      return new Slice(Expr.mapIfAny(limit, change), Expr.mapIfAny(offset, change));
+    public Slice map(UnaryOperator<Expr> change) {
+      return new Slice(Expr.mapIfAny(limit, change), Expr.mapIfAny(offset, change), withTies);
     }
   }
 
@@ -114,12 +119,14 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
       List<Expr> groupBy,
       @Nullable Expr having,
       @Nullable Expr qualify,
-      Map<Identifier, Window> windows)
+      Map<Identifier, Window> windows,
+      Sample sample)
       implements Body {
 
     /** {@code SELECT items FROM from}. */
     public static Select of(List<Item> items, @Nullable From from) {
-      return new Select(false, List.of(), items, from, null, List.of(), null, null, Map.of());
+      return new Select(
+          false, List.of(), items, from, null, List.of(), null, null, Map.of(), Sample.NONE);
     }
 
     /** {@code SELECT * FROM from}. */
@@ -145,11 +152,17 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
 
     public Select withItems(List<Item> other) {
       return new Select(
-          distinct, distinctOn, other, from, where, groupBy, having, qualify, windows);
+          distinct, distinctOn, other, from, where, groupBy, having, qualify, windows, sample);
+    }
+
+    public Select withGroupBy(List<Expr> keys) {
+      return new Select(
+          distinct, distinctOn, items, from, where, keys, having, qualify, windows, sample);
     }
 
     public Select withHaving(@Nullable Expr other) {
-      return new Select(distinct, distinctOn, items, from, where, groupBy, other, qualify, windows);
+      return new Select(
+          distinct, distinctOn, items, from, where, groupBy, other, qualify, windows, sample);
     }
 
     @Override
@@ -165,7 +178,8 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
           Expr.mapAll(groupBy, change::expr),
           Expr.mapIfAny(having, change::expr),
           Expr.mapIfAny(qualify, change::expr),
-          named);
+          named,
+          sample);
     }
   }
 

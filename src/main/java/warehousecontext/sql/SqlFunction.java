@@ -42,7 +42,11 @@ public final class SqlFunction {
     PART,
     TYPE,
     /** It may be a lambda. */
-    LAMBDA
+    LAMBDA,
+    /** How often the first argument is repeated. */
+    TIMES,
+    /** The length of the result. */
+    LENGTH
   }
 
   /** What the guard knows of a function. */
@@ -111,6 +115,8 @@ public final class SqlFunction {
 
     /** Its alias may name more columns than are listed. */
     OPEN,
+    /** The query declares its columns: {@code jsonb_to_record(j) AS r(kg int)}. */
+    DECLARED,
     /** It gives no value twice. */
     SERIES,
     /** It has one column for each argument. */
@@ -186,6 +192,15 @@ public final class SqlFunction {
     return !parameters.isEmpty()
         && (parameters.contains(new Parameter(role, position, 0))
             || parameters.contains(new Parameter(role, position, count)));
+  }
+
+  /** The position, from 1, of the argument that always plays {@code role}; or 0. */
+  public int positionOf(Role role) {
+    return parameters.stream()
+        .filter(parameter -> parameter.role == role && parameter.among == 0)
+        .mapToInt(Parameter::position)
+        .findFirst()
+        .orElse(0);
   }
 
   /** A table function's columns. */

@@ -66,6 +66,24 @@ public enum Trait {
   IMPLICIT_LATERAL,
   /** A CTE is recursive without saying so. */
   IMPLICIT_RECURSION,
+  /** Where CTEs can be recursive, each also sees those after it. */
+  LATER_CTES_VISIBLE,
+  /** {@code t TABLESAMPLE (…) alias}, and not {@code t alias TABLESAMPLE (…)}. */
+  SAMPLE_BEFORE_ALIAS,
+  /** Blocks and seeds count rows, so that a sample does not depend on how long their values are. */
+  SAMPLES_BY_ROW_NUMBER,
+  /** A pivot names the column for {@code 'a'} with its quotes. */
+  QUOTED_PIVOT_NAMES,
+  /** The alias of a pivot's only aggregate is no part of its columns' names. */
+  LONE_AGGREGATE_UNNAMED,
+  /** An unpivot's label is a literal, {@code q1 AS 'first'}, and cannot be a name. */
+  LITERAL_LABELS,
+  /** An unpivot labels a column as the query spells it, and not as it is stored. */
+  LABELS_AS_WRITTEN,
+  /** {@code count(t.*)} counts t's own rows, and none that an outer join made up. */
+  COUNTS_WHOLE_ROWS,
+  /** {@code count(t.*)} counts the rows in which no column of t is null. */
+  COUNTS_FULL_ROWS,
   /** {@code *} gives the USING columns first, not in the left table's order. */
   USING_COLUMNS_FIRST,
   /** The USING columns keep their table's order, and a RIGHT JOIN's right table leads. */

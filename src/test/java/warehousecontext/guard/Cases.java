@@ -2,13 +2,13 @@ package warehousecontext.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
+import org.assertj.core.api.SoftAssertions;
 
 /** Reads case files: one case a line, {@code #} for a comment, and {@code ⏎} for a line break. */
 final class Cases {
@@ -25,14 +25,20 @@ final class Cases {
   /** Checks many cases in one test, since mutation testing pays for each test that it starts. */
   static void checkEach(List<String> cases, Consumer<String> check) {
     assertThat(cases).isNotEmpty();
+    SoftAssertions softly = new SoftAssertions();
     for (String line : cases) {
-      assertThatCode(() -> check.accept(line)).as("%s", line).doesNotThrowAnyException();
+      softly.assertThatCode(() -> check.accept(line)).as("%s", line).doesNotThrowAnyException();
     }
+    softly.assertAll();
   }
 
   /** The queries that get the warehouse's own answer. */
   static List<String> answered() {
-    return of("answered-clauses.sql", "answered-functions.sql", "answered-pii.sql");
+    return of(
+        "answered-clauses.sql",
+        "answered-functions.sql",
+        "answered-pii.sql",
+        "answered-reshaping.sql");
   }
 
   static String text(String file) {

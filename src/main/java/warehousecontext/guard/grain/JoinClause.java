@@ -38,6 +38,10 @@ final class JoinClause {
     return new JoinClause(nodes, false, List.of(), false);
   }
 
+  boolean isOver(Node node) {
+    return left.nodes.contains(node) || right.nodes.contains(node);
+  }
+
   void noteRead(Set<Slot> slots) {
     slots.forEach(slot -> sideOf(slot.node()).read.add(slot));
   }

@@ -34,15 +34,25 @@ final class JoinReader {
   private final Analysis analysis;
   private final Query.Select select;
   private final int depth;
+
+  /** For a lateral subquery, the reader of the relations before it. */
+  private final @Nullable JoinReader outer;
+
   private final Map<Integer, Node> nodes = new HashMap<>();
   private final Map<Expr.Column, Value> lookedThrough = new HashMap<>();
   private final Set<Expr.Column> marks = new HashSet<>();
 
   JoinReader(Analysis analysis, Query.Select select, Effort effort) {
-    this(analysis, select, new JoinGraph(effort), 0);
+    this(analysis, select, new JoinGraph(effort), 0, null);
   }
 
-  JoinReader(Analysis analysis, Query.Select select, JoinGraph graph, int depth) {
+  JoinReader(
+      Analysis analysis,
+      Query.Select select,
+      JoinGraph graph,
+      int depth,
+      @Nullable JoinReader outer) {
+    this.outer = outer;
     this.analysis = analysis;
     this.select = select;
     this.graph = graph;
@@ -110,9 +120,13 @@ final class JoinReader {
     graph.effort.spend(1);
     if (expr.unwrapped() instanceof Expr.Column column) {
       Node node = nodes.get(column.relation());
-      return node != null
-          ? new Value(Set.of(new Slot(node, column.name())), true)
-          : lookedThrough.getOrDefault(column, new Value(Set.of(), false));
+      if (node != null) {
+        return new Value(Set.of(new Slot(node, column.name())), true);
+      }
+      Value inner = lookedThrough.get(column);
+      return inner != null
+          ? inner
+          : outer != null ? outer.value(column) : new Value(Set.of(), false);
     }
     Set<Slot> slots = new LinkedHashSet<>();
     expr.children().forEach(child -> slots.addAll(slots(child)));
@@ -143,6 +157,9 @@ final class JoinReader {
       return Stream.concat(left.stream(), right.stream()).toList();
     }
     Relation relation = analysis.relation(((From.Bound) from).relation());
+    if (isLateral(relation)) {
+      graph.nodes.forEach(node -> node.crossed = false);
+    }
     int start = graph.nodes.size();
     if (!lookThrough(relation)) {
       addNode(relation);
@@ -150,12 +167,16 @@ final class JoinReader {
     return List.copyOf(graph.nodes.subList(start, graph.nodes.size()));
   }
 
+  private static boolean isLateral(Relation relation) {
+    return relation.source() instanceof From.Derived derived && derived.lateral();
+  }
+
   private static JoinClause join(Kind kind, List<Node> left, List<Node> right) {
-    boolean keepsLeft = kind == Kind.LEFT || kind == Kind.FULL || kind == Kind.ASOF_LEFT;
-    boolean keepsRight = kind == Kind.RIGHT || kind == Kind.FULL;
+    boolean keepsLeft = kind.keepsLeft();
+    boolean keepsRight = kind.keepsRight();
     left.forEach(node -> node.optional |= keepsRight);
     right.forEach(node -> node.optional |= keepsLeft);
-    if (right.size() == 1 && (kind == Kind.ASOF || kind == Kind.ASOF_LEFT)) {
+    if (right.size() == 1 && kind.picksNearest()) {
       right.get(0).keys.add(Set.of());
     }
     return new JoinClause(left, keepsLeft, right, keepsRight);
@@ -196,7 +217,8 @@ final class JoinReader {
         || !(query.body() instanceof Query.Select inner && passesRowsOn(inner))) {
       return false;
     }
-    JoinReader reader = new JoinReader(analysis, inner, graph, depth + 1);
+    JoinReader reader =
+        new JoinReader(analysis, inner, graph, depth + 1, isLateral(relation) ? this : null);
     for (int i = 0; i < inner.items().size(); i++) {
       Expr.Column column = relation.column(relation.fields().get(i));
       Expr item = inner.items().get(i).value();
@@ -272,7 +294,7 @@ final class JoinReader {
   }
 
   private Optional<Node> decide(Expr column, Expr by, boolean matchesNulls, JoinClause clause) {
-    Optional<Slot> slot = slot(column);
+    Optional<Slot> slot = slot(column).filter(own -> clause.isOver(own.node()));
     slot.ifPresent(
         to ->
             graph.dependencies.add(new JoinGraph.Dependency(slots(by), to, matchesNulls, clause)));

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.grain.JoinGraph.Node;
 import warehousecontext.guard.resolve.Analysis;
@@ -13,8 +14,10 @@ import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.FromVisitor;
+import warehousecontext.sql.Pivot;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.SqlFunction;
+import warehousecontext.sql.Unpivot;
 
 /** Makes the node of one relation, with what its source tells of its keys. */
 record RelationKeys(Analysis analysis, Relation relation, Effort effort, int depth)
@@ -76,6 +79,24 @@ record RelationKeys(Analysis analysis, Relation relation, Effort effort, int dep
   }
 
   @Override
+  public Node pivot(Pivot pivot) {
+    Node node = withoutKeys();
+    Set<String> groups =
+        IntStream.range(0, pivot.groups().size())
+            .mapToObj(this::printed)
+            .collect(Collectors.toSet());
+    node.keys.add(groups);
+    node.keysWithNulls.add(groups);
+    node.keysAreMinimal = false;
+    return node;
+  }
+
+  @Override
+  public Node unpivot(Unpivot unpivot) {
+    return withoutKeys();
+  }
+
+  @Override
   public Node bound(From.Bound bound) {
     throw new IllegalArgumentException("Not a source: " + bound);
   }
@@ -95,7 +116,9 @@ record RelationKeys(Analysis analysis, Relation relation, Effort effort, int dep
     if (query == null) {
       return node;
     }
-    if (query.slice().limit() instanceof Expr.Numeral rows && rows.text().equals("1")) {
+    if (query.slice().limit() instanceof Expr.Numeral rows
+        && rows.text().equals("1")
+        && !query.slice().withTies()) {
       node.keys.add(Set.of());
     } else if (depth < JoinReader.DEEPEST && query.body() instanceof Query.Select select) {
       addKey(node, select);
@@ -121,7 +144,7 @@ record RelationKeys(Analysis analysis, Relation relation, Effort effort, int dep
     if (values.stream().anyMatch(value -> value.anyCall(multiplies))) {
       return;
     }
-    JoinReader reader = new JoinReader(analysis, select, new JoinGraph(effort), depth + 1);
+    JoinReader reader = new JoinReader(analysis, select, new JoinGraph(effort), depth + 1, null);
     List<Expr> needed = reader.withoutDecided(key);
     if (values.containsAll(key)) {
       node.keysWithNulls.add(columns(values, key));

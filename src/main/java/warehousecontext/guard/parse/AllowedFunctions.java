@@ -40,11 +40,8 @@ record AllowedFunctions(Dialect dialect) {
             .map(SqlFunction::name)
             .sorted()
             .toList();
-    if (lower.equals("generator")) {
-      return "For a series, read INDEX from TABLE(FLATTEN(ARRAY_GENERATE_RANGE(0, n))).";
-    }
-    if (kinds[0] == SqlFunction.Kind.TABLE
-        && !(lower.equals("generate_series") && equivalent.isPresent())) {
+
+    if (kinds[0] == SqlFunction.Kind.TABLE && equivalent.isEmpty()) {
       return "FROM takes tables, subqueries" + (known.isEmpty() ? "." : " and " + known + ".");
     }
     if (path.size() > 1) {

@@ -28,6 +28,7 @@ record ClauseParser(Grammar grammar) {
   Query.Cte cte(Tokens in, boolean recursive) {
     Identifier name = in.name();
     List<Identifier> columns = in.peek().is(Kind.PARENS) ? in.names() : List.of();
+    Unsupported.refuseAt(in);
     in.expect("AS");
     String hint = Objects.toString(in.take(HINTS), "");
     return new Query.Cte(name, columns, recursive, hint, grammar.query(in.parens()));
@@ -88,8 +89,21 @@ record ClauseParser(Grammar grammar) {
     if (!in.take("ROWS")) {
       in.take("ROW");
     }
-    Unsupported.refuseAt(in);
+    if (!in.peek().is("WITH")) {
+      Unsupported.refuseAt(in);
+    }
     return count;
+  }
+
+  /** What follows FETCH FIRST. */
+  Query.Slice fetch(Tokens in) {
+    Expr count = count(in);
+    boolean withTies = grammar.dialect.supports("WITH TIES") && in.take("WITH", "TIES");
+    if (!withTies) {
+      Unsupported.refuseAt(in);
+      in.expect("ONLY");
+    }
+    return new Query.Slice(count, null, withTies);
   }
 
   /** The alias that comes next, with or without its AS. */
@@ -108,7 +122,10 @@ record ClauseParser(Grammar grammar) {
     if (!in.peek().isName() || grammar.isReserved(in.peek()) || Keyword.at(in, dialect) != null) {
       return null;
     }
-    if (in.peek(1).is(Kind.PARENS) || in.peek(1).is("AS") || in.peek(1).is("BY")) {
+    if (in.peek().is("EXPORT_STATE")
+        || in.peek(1).is(Kind.PARENS)
+        || in.peek(1).is("AS")
+        || in.peek(1).is("BY")) {
       Unsupported.refuseAt(in);
     }
     return in.name();

@@ -15,6 +15,7 @@ final class Grammar {
   final WindowParser windows;
   final ClauseParser clauses;
   final TableParser tables;
+  final PivotParser pivots;
 
   Grammar(Dialect dialect, Map<String, Expr> parameters) {
     this.dialect = dialect;
@@ -25,6 +26,7 @@ final class Grammar {
     this.windows = new WindowParser(this);
     this.clauses = new ClauseParser(this);
     this.tables = new TableParser(this);
+    this.pivots = new PivotParser(this);
   }
 
   /** Reads one expression, and stops at the first token that cannot continue it. */

@@ -25,6 +25,8 @@ record Keyword(String written, String outlined, Operand operand, String construc
     LATERAL_VIEW,
     CONDITION,
     NAMES,
+    MATCH_CONDITION,
+    SAMPLE,
     GROUP_KEYS,
     SORT_KEYS,
     WINDOWS,
@@ -64,6 +66,9 @@ record Keyword(String written, String outlined, Operand operand, String construc
     add("LATERAL VIEW", Operand.LATERAL_VIEW, ",", "LATERAL VIEW");
     add("BY NAME", Operand.BRANCH, "UNION BY NAME", "UNION BY NAME");
     add("BY NAME", Operand.BRANCH, "UNION ALL BY NAME", "UNION ALL BY NAME");
+    // JSqlParser is not shown these two: each is noted beside the part that it follows.
+    add("MATCH_CONDITION", Operand.MATCH_CONDITION, "", "MATCH_CONDITION");
+    add("USING SAMPLE", Operand.SAMPLE, "", "USING SAMPLE");
     add("MINUS", Operand.BRANCH, "MINUS", "MINUS");
     add("QUALIFY", Operand.CONDITION, "QUALIFY", "QUALIFY");
   }
@@ -73,9 +78,9 @@ record Keyword(String written, String outlined, Operand operand, String construc
   /** The keyword of this dialect that comes next, if any does. */
   static @Nullable Keyword at(Tokens in, Dialect dialect) {
     Keyword keyword = ALL.get(Objects.toString(in.phrase(PHRASES), ""));
-    boolean known =
-        keyword != null && (keyword.construct.isEmpty() || dialect.supports(keyword.construct));
-    return known && !(in.peek().is("USING") && in.peek(1).is("SAMPLE")) ? keyword : null;
+    return keyword != null && (keyword.construct.isEmpty() || dialect.supports(keyword.construct))
+        ? keyword
+        : null;
   }
 
   private static void add(Operand operand, String... spellings) {

@@ -1,6 +1,7 @@
 package warehousecontext.guard.parse;
 
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,6 +16,7 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Sample;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.Window;
 
@@ -41,6 +43,12 @@ final class Outline {
   final Parts<List<Expr>> groupKeys = new Parts<>();
   final Parts<List<Sort>> sortKeys = new Parts<>();
   final Parts<Map<Identifier, Window>> windows = new Parts<>();
+  final Parts<Query.Slice> fetches = new Parts<>();
+
+  /** Clauses that JSqlParser does not know, by the table or select list that they follow. */
+  final Map<From, Expr> matchConditions = new IdentityHashMap<>();
+
+  final Map<ClauseParser.SelectList, Sample> samples = new IdentityHashMap<>();
 
   private final Tokens source;
   private final StringBuilder text = new StringBuilder();
@@ -56,11 +64,13 @@ final class Outline {
   /** The parts of one kind, by their placeholders. */
   final class Parts<T> {
     private final Map<String, T> parts = new HashMap<>();
+    private @Nullable T last;
 
     /** Writes {@code form}, in which {@code ?} stands for this part. */
     void add(String form, T part) {
       String placeholder = "p" + added++;
       parts.put(placeholder, part);
+      last = part;
       write(form.replace("?", placeholder));
     }
 
@@ -69,10 +79,17 @@ final class Outline {
       T part = parts.remove(node.toString());
       if (part == null) {
         // JSqlParser has taken a keyword for a name, or put a part in another's place.
-        throw new Refusal(Refusal.Code.SYNTAX, "A clause is out of place. " + CLAUSE_ORDER);
+        throw outOfPlace();
       }
       taken++;
       return part;
+    }
+
+    /** Notes a clause that belongs to the latest part, which can have only one. */
+    <C> void attach(Map<T, C> clauses, C clause) {
+      if (last == null || clauses.put(last, clause) != null) {
+        throw outOfPlace();
+      }
     }
 
     @Nullable T takeIfAny(@Nullable Object node) {
@@ -109,6 +126,10 @@ final class Outline {
     if (taken < added) {
       throw new Refusal(Refusal.Code.SYNTAX, "A clause is given twice. " + CLAUSE_ORDER);
     }
+  }
+
+  private static Refusal outOfPlace() {
+    return new Refusal(Refusal.Code.SYNTAX, "A clause is out of place. " + CLAUSE_ORDER);
   }
 
   private Refusal misplaced(CCJSqlParser parser) {

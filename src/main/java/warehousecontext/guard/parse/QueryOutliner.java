@@ -24,7 +24,10 @@ final class QueryOutliner {
 
   QueryOutliner(Grammar grammar, Tokens written) {
     Token first = written.peek();
-    if (!first.opensQuery() && !first.is("VALUES") && !first.is(Kind.PARENS)) {
+    if (!first.opensQuery()
+        && !first.is("VALUES")
+        && !first.is(Kind.PARENS)
+        && !grammar.pivots.atStatement(written)) {
       throw Unsupported.notSelect(first);
     }
     this.grammar = grammar;
@@ -49,6 +52,9 @@ final class QueryOutliner {
       } else if (atBranch && in.peek().is(Kind.PARENS)) {
         out.branches.add("(SELECT ?)", grammar.query(in.parens()));
         atBranch = false;
+      } else if (atBranch && grammar.pivots.atStatement(in)) {
+        out.branches.add("(SELECT ?)", grammar.pivots.statement(in));
+        atBranch = false;
       } else {
         throw in.phrase(WRITES) == null ? in.unexpected() : Unsupported.notSelect();
       }
@@ -63,6 +69,7 @@ final class QueryOutliner {
         last == Operand.TABLE
             || last == Operand.LATERAL_VIEW
             || last == Operand.NAMES
+            || last == Operand.MATCH_CONDITION
             || keyword.written().equals("ON");
   }
 
@@ -75,6 +82,9 @@ final class QueryOutliner {
       case LATERAL_VIEW -> out.tables.add("?", grammar.tables.lateralView(in));
       case CONDITION -> out.expressions.add("?", grammar.expression(in));
       case NAMES -> out.names.add("(?)", in.names());
+      case MATCH_CONDITION ->
+          out.tables.attach(out.matchConditions, in.parens().whole(grammar::expression));
+      case SAMPLE -> out.selectLists.attach(out.samples, SampleParser.read(keyword.written(), in));
       case GROUP_KEYS -> out.groupKeys.add("?", clauses.groupKeys(in));
       case SORT_KEYS -> out.sortKeys.add("?", clauses.sortKeys(in));
       case WINDOWS -> out.windows.add("? AS ()", clauses.windows(in));
@@ -84,10 +94,7 @@ final class QueryOutliner {
           out.expressions.add(", ?", clauses.count(in));
         }
       }
-      case FETCH_COUNT -> {
-        out.expressions.add("? ROWS ONLY", clauses.count(in));
-        in.expect("ONLY");
-      }
+      case FETCH_COUNT -> out.fetches.add("? ROWS ONLY", clauses.fetch(in));
       case ROWS -> {
         out.tables.add("?", grammar.tables.values(in));
         if (in.peek().is(",") && clauses.takeComma(in)) {

@@ -25,9 +25,12 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.From.Join.Kind;
 import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Pivot;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Sample;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.Trait;
+import warehousecontext.sql.Unpivot;
 
 /** Puts the parts of an {@link Outline} together, in the structure that JSqlParser finds for it. */
 record QueryTranslator(Outline outline, Dialect dialect) {
@@ -77,12 +80,13 @@ record QueryTranslator(Outline outline, Dialect dialect) {
     Query.Slice slice = Query.Slice.ALL;
     if (node.getLimit() != null) {
       Expr limit = counts.take(whole(node.getLimit()).getRowCount());
-      slice = new Query.Slice(limit, counts.takeIfAny(node.getLimit().getOffset()));
+      slice = new Query.Slice(limit, counts.takeIfAny(node.getLimit().getOffset()), false);
     }
-    Expr fetch =
-        node.getFetch() == null ? null : counts.take(whole(node.getFetch()).getExpression());
+    if (node.getFetch() != null) {
+      slice = either(slice, outline.fetches.take(whole(node.getFetch()).getExpression()));
+    }
     Expr offset = node.getOffset() == null ? null : counts.take(node.getOffset().getOffset());
-    return either(slice, new Query.Slice(fetch, offset));
+    return either(slice, new Query.Slice(null, offset, false));
   }
 
   private static Query.Slice either(Query.Slice one, Query.Slice other) {
@@ -90,7 +94,8 @@ record QueryTranslator(Outline outline, Dialect dialect) {
     refuseIf(one.offset() != null && other.offset() != null);
     return new Query.Slice(
         one.limit() == null ? other.limit() : one.limit(),
-        one.offset() == null ? other.offset() : one.offset());
+        one.offset() == null ? other.offset() : one.offset(),
+        one.withTies() || other.withTies());
   }
 
   /** Engines disagree on whether clauses outside the parentheses join or follow those inside. */
@@ -155,8 +160,9 @@ record QueryTranslator(Outline outline, Dialect dialect) {
             outline.expressions.takeIfAny(node.getQualify()),
             first(node.getWindowDefinitions())
                 .map(window -> outline.windows.take(window.getWindowName()))
-                .orElse(Map.of()));
-    return Query.of(select).withSlice(new Query.Slice(list.top(), null));
+                .orElse(Map.of()),
+            outline.samples.getOrDefault(list, Sample.NONE));
+    return Query.of(select).withSlice(new Query.Slice(list.top(), null, false));
   }
 
   /** JSqlParser gives joins as a flat list; in most dialects JOIN binds tighter than a comma. */
@@ -164,9 +170,14 @@ record QueryTranslator(Outline outline, Dialect dialect) {
     Limit.JOINS.check(joins.size());
     From beforeComma = null;
     From current = outline.tables.take(first);
+    refuseMatchCondition(current);
     for (Join join : joins) {
-      Kind kind = kind(whole(join));
       From right = outline.tables.take(join.getFromItem());
+      Kind kind = kind(whole(join), right);
+      if (isPivot(right) && (kind == Kind.CROSS || join.isNatural())) {
+        // Engines differ on whether it is of the last table or of the whole join.
+        throw Unsupported.of("A pivot in this place", "Put it in a subquery or a CTE.");
+      }
       int conditions = join.getOnExpressions().size() + join.getUsingColumns().size();
       if (conditions > (kind == Kind.COMMA || join.isNatural() ? 0 : 1)) {
         throw Unsupported.of("A join condition in this place", "Put each ON right after its JOIN.");
@@ -178,7 +189,15 @@ record QueryTranslator(Outline outline, Dialect dialect) {
         Expr on = first(join.getOnExpressions()).map(outline.expressions::take).orElse(null);
         List<Identifier> using =
             first(join.getUsingColumns()).map(outline.names::take).orElse(List.of());
-        current = new From.Join(current, kind, right, on, using, join.isNatural());
+        current =
+            new From.Join(
+                current,
+                kind,
+                right,
+                outline.matchConditions.get(right),
+                on,
+                using,
+                join.isNatural());
       }
     }
     return comma(beforeComma, current);
@@ -188,7 +207,23 @@ record QueryTranslator(Outline outline, Dialect dialect) {
     return left == null ? right : From.Join.on(left, Kind.COMMA, right, null);
   }
 
-  private static Kind kind(Join join) {
+  private static boolean isPivot(From table) {
+    return table instanceof From.Aliased aliased
+        ? isPivot(aliased.source())
+        : table instanceof Pivot || table instanceof Unpivot;
+  }
+
+  private void refuseMatchCondition(From table) {
+    if (outline.matchConditions.containsKey(table)) {
+      throw new Refusal(Refusal.Code.SYNTAX, "MATCH_CONDITION follows the table of an ASOF JOIN.");
+    }
+  }
+
+  private Kind kind(Join join, From right) {
+    if (join.isAsOf() && !join.isLeft() && dialect.supports("MATCH_CONDITION")) {
+      return Kind.ASOF_MATCHING;
+    }
+    refuseMatchCondition(right);
     if (join.isSimple() || join.isCross()) {
       return join.isSimple() ? Kind.COMMA : Kind.CROSS;
     }

@@ -16,6 +16,7 @@ import warehousecontext.sql.Trait;
 final class Scanner {
   private static final Pattern NUMBER =
       Pattern.compile("(?:\\d[\\d_]*+(?:\\.[\\d_]*+)?|\\.\\d[\\d_]*+)(?:[eE][-+]?\\d++)?");
+  private static final Pattern OTHER_BASE = Pattern.compile("[XOB][\\p{XDigit}_]+");
   private static final Pattern STRAY_SEPARATOR = Pattern.compile("(?<!\\d)_|_(?!\\d)");
   private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$");
   private static final List<String> PUNCTUATION = List.of("::", ":=", "=>", "->");
@@ -133,6 +134,9 @@ final class Scanner {
     boolean separatorsFit =
         digits.indexOf('_') < 0
             || (dialect.has(Trait.DIGIT_SEPARATORS) && !STRAY_SEPARATOR.matcher(digits).find());
+    if (digits.equals("0") && OTHER_BASE.matcher(suffix).matches()) {
+      throw Unsupported.of("A number in another base", "Write it in plain decimal digits.");
+    }
     if (!separatorsFit
         || !(suffix.isEmpty() || dialect.words(Words.NUMBER_SUFFIXES).contains(suffix))) {
       throw source.syntaxError(
@@ -148,7 +152,10 @@ final class Scanner {
         escapes == Escapes.SPARK
             ? "Write a quote inside a string as \\" + quote + "; runtimes differ on a doubled one."
             : "Write the character itself in place of its numeric escape.";
-    String value = escapes.decode(body, quote).orElseThrow(() -> source.syntaxError(start, advice));
+    String value =
+        escapes
+            .decode(body, quote)
+            .orElseThrow(() -> Unsupported.of("This escape in a string", advice));
     return checked(Kind.STRING, value, start);
   }
 

@@ -12,6 +12,8 @@ import warehousecontext.sql.From;
 import warehousecontext.sql.From.Generated.Form;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Sample;
+import warehousecontext.sql.SqlFunction;
 
 /** Reads one source of a FROM clause, with its alias. */
 final class TableParser {
@@ -26,14 +28,57 @@ final class TableParser {
 
   From table(Tokens in) {
     Identifier prefix = grammar.clauses.prefixAlias(in);
-    From source = source(in);
-    if (prefix != null) {
-      return aliased(source, prefix, List.of());
+    From table = source(in);
+    if (table instanceof From.Generated call && call.call().has(SqlFunction.Flag.DECLARED)) {
+      return declared(call, in);
     }
-    Identifier alias = grammar.clauses.alias(in);
+    table = sampled(in, prefix == null ? table : aliased(table, prefix, List.of()));
+    while (grammar.pivots.atClause(in)) {
+      Limit.SOURCES.check(++tables);
+      table = named(in, grammar.pivots.clause(table, in));
+    }
+    return table;
+  }
+
+  /** A source with the alias and the sample that come next, in either order. */
+  private From sampled(Tokens in, From source) {
+    Sample before = sample(in);
+    From named = named(in, source);
+    Sample sample = before.equals(Sample.NONE) ? sample(in) : before;
+    return sample.equals(Sample.NONE) ? named : new From.Sampled(named, sample);
+  }
+
+  private Sample sample(Tokens in) {
+    return SampleParser.atTableSample(in, dialect)
+        ? SampleParser.read(in.next().key(), in)
+        : Sample.NONE;
+  }
+
+  private From named(Tokens in, From source) {
+    Identifier alias =
+        grammar.pivots.atClause(in) || SampleParser.atTableSample(in, dialect)
+            ? null
+            : grammar.clauses.alias(in);
     return alias == null
         ? source
         : aliased(source, alias, in.peek().is(Kind.PARENS) ? in.names() : List.of());
+  }
+
+  /** A table function with the {@code AS r(kg int)} that comes next. */
+  private From declared(From.Generated bare, Tokens in) {
+    in.take("AS");
+    Identifier alias = in.peek(1).is(Kind.PARENS) && in.peek().isName() ? in.name() : null;
+    if (in.peek().inside().isEmpty()) {
+      throw in.error("Declare the columns and their types: AS r(a int, b text).");
+    }
+    List<From.Generated.Declared> columns =
+        in.parens()
+            .each(
+                column ->
+                    new From.Generated.Declared(
+                        dialect.caseRule().stored(column.name()), grammar.types.read(column)));
+    From call = new From.Generated(bare.form(), bare.call(), bare.ordinality(), columns);
+    return alias == null ? call : aliased(call, alias, List.of());
   }
 
   /** What follows {@code LATERAL VIEW}: {@code f(x) t AS a, b}. */
@@ -53,7 +98,9 @@ final class TableParser {
   }
 
   private static From aliased(From source, Identifier alias, List<Identifier> columns) {
-    if (source instanceof From.Join || source instanceof From.Aliased) {
+    if (source instanceof From.Join
+        || source instanceof From.Aliased
+        || source instanceof From.Sampled) {
       throw Unsupported.of("An alias on a join", "Make it a subquery: (SELECT … FROM …) AS t.");
     }
     return new From.Aliased(source, alias, columns);
@@ -72,8 +119,11 @@ final class TableParser {
       return generated(in, lateral ? Form.LATERAL : Form.PLAIN);
     }
     if (lateral) {
-      throw Unsupported.of(
-          "A LATERAL subquery", "Use a scalar subquery, or join a grouped or ranked one.");
+      if (!dialect.supports("LATERAL")) {
+        throw Unsupported.of(
+            "A LATERAL subquery", "Use a scalar subquery, or join a grouped or ranked one.");
+      }
+      return new From.Derived(grammar.query(in.parens()), true);
     }
     if (called && in.take("VALUES")) {
       return values(in);
@@ -83,6 +133,9 @@ final class TableParser {
     }
     if (first.is(Kind.STRING)) {
       throw Unsupported.of("Reading a file", "Name a table; list_tables shows them.");
+    }
+    if (first.is("ONLY") && grammar.isReserved(first)) {
+      throw Unsupported.of("ONLY", "Query the table with its children, or one child.");
     }
     if (!first.isName() || grammar.isReserved(first)) {
       throw in.unexpected();
@@ -113,6 +166,6 @@ final class TableParser {
   private From generated(Tokens in, Form form) {
     Call call = grammar.calls.tableCall(in);
     boolean ordinality = dialect.supports("WITH ORDINALITY") && in.take("WITH", "ORDINALITY");
-    return new From.Generated(form, call, ordinality);
+    return new From.Generated(form, call, ordinality, List.of());
   }
 }

@@ -26,6 +26,8 @@ record Token(Kind kind, String text, String key, int offset, List<Token> inside)
   }
 
   private static final Set<String> OPENERS = Set.of("SELECT", "WITH", "FROM");
+  private static final Set<String> PIVOTS =
+      Set.of("PIVOT", "PIVOT_WIDER", "UNPIVOT", "PIVOT_LONGER");
   private static final Set<String> AFTER_BRANCH =
       Set.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "ORDER", "LIMIT", "OFFSET", "FETCH");
 
@@ -56,6 +58,11 @@ record Token(Kind kind, String text, String key, int offset, List<Token> inside)
     return OPENERS.contains(key);
   }
 
+  /** Whether it is a word that one of DuckDB's pivot statements starts with. */
+  boolean opensPivot() {
+    return PIVOTS.contains(key);
+  }
+
   /** Whether it is a query in parentheses, as against an expression or a join in them. */
   boolean isQuery() {
     if (kind != Kind.PARENS || inside.isEmpty()) {
@@ -64,6 +71,11 @@ record Token(Kind kind, String text, String key, int offset, List<Token> inside)
     Token first = inside.get(0);
     if (first.is("VALUES")) {
       return inside.size() > 1 && inside.get(1).is(Kind.PARENS);
+    }
+    if (first.opensPivot()) {
+      // Elsewhere the word can name a column or a table.
+      return inside.stream().anyMatch(token -> token.is("ON"))
+          && inside.stream().noneMatch(token -> token.is("JOIN"));
     }
     return first.opensQuery()
         || ((inside.size() == 1 || AFTER_BRANCH.contains(inside.get(1).key)) && first.isQuery());

@@ -210,6 +210,10 @@ final class Tokens {
    */
   Refusal unexpected() {
     Unsupported.refuseAt(this);
+    if (peek().is(Kind.STRING) && peek(-1).is(Kind.STRING)) {
+      return Unsupported.of(
+          "A string after a string", "Write one string, or add the missing comma.");
+    }
     return error(
         more()
             ? "Look for a missing comma or operator; quote a name that is a keyword."

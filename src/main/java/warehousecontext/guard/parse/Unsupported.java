@@ -17,7 +17,13 @@ import warehousecontext.sql.Vocabulary;
 final class Unsupported {
   private static final String SAMPLE = "Use ORDER BY random() with a LIMIT, or sample_rows.";
   private static final String PIVOT =
-      "Write one aggregate a value: sum(CASE WHEN k = 'a' THEN v END) AS a.";
+      "Where the dialect has it, it follows one table or subquery. Else write one aggregate a value:"
+          + " sum(CASE WHEN k = 'a' THEN v END) AS a.";
+  private static final String LEVELS = "Write a recursive CTE.";
+  private static final String TRACK =
+      "Carry a depth or a path in a column of the CTE, and use that.";
+  private static final String HINT = "Leave the hint out.";
+  private static final String SESSION = "Leave it out. If it is a column's name, put it in quotes.";
   private static final String LOCK = "Leave the locking clause out.";
   private static final String TIME_TRAVEL = "Query the table as it is now.";
   private static final String VALUE = "Write the value itself in the query.";
@@ -29,14 +35,35 @@ final class Unsupported {
           entry("FOR UPDATE", LOCK),
           entry("FOR SHARE", LOCK),
           entry("LOCK IN", LOCK),
+          entry("FOR NO KEY", LOCK),
+          entry("FOR KEY", LOCK),
           entry("PIVOT", PIVOT),
           entry("UNPIVOT", "Write one SELECT a column, joined by UNION ALL."),
           entry("TABLESAMPLE", SAMPLE),
           entry("USING SAMPLE", SAMPLE),
           entry("SAMPLE", SAMPLE),
           entry("POSITIONAL JOIN", "Number each side with row_number() and join on that."),
-          entry("CONNECT BY", "Join the table to itself once for each level."),
-          entry("START WITH", "Join the table to itself once for each level."),
+          entry("CONNECT BY", LEVELS),
+          entry("START WITH", LEVELS),
+          entry("SEARCH DEPTH", TRACK),
+          entry("SEARCH BREADTH", TRACK),
+          entry("CYCLE", TRACK),
+          entry("USING KEY", TRACK),
+          entry("MAX RECURSION", TRACK),
+          entry("CROSS APPLY", "Write CROSS JOIN LATERAL (…)."),
+          entry("OUTER APPLY", "Write LEFT JOIN LATERAL (…) ON 1 = 1."),
+          entry("ROWS FROM", "Give each function WITH ORDINALITY, and join on that."),
+          entry("USE INDEX", HINT),
+          entry("FORCE INDEX", HINT),
+          entry("IGNORE INDEX", HINT),
+          entry("INDEXED BY", HINT),
+          entry("NOT INDEXED", HINT),
+          entry("STRAIGHT_JOIN", "Write JOIN."),
+          entry("EXPORT_STATE", "Select the aggregate's value."),
+          entry("CURRENT_ROLE", SESSION),
+          entry("CURRENT_USER", SESSION),
+          entry("SESSION_USER", SESSION),
+          entry("ROWNUM", "Use FETCH FIRST, or row_number()."),
           entry("MATCH_RECOGNIZE", "Use lag() and lead()."),
           entry("AT", TIME_TRAVEL),
           entry("BEFORE", TIME_TRAVEL),

@@ -49,7 +49,11 @@ public final class PiiCheck {
     if (use.nullTest()) {
       return COUNT_NULLS;
     }
-    return use.use() == Use.GROUP_KEY || use.use() == Use.GROUPED_ITEM ? REGROUP : USE_AN_ID;
+    return switch (use.use()) {
+      case GROUP_KEY, GROUPED_ITEM -> REGROUP;
+      case PIVOT_GROUP -> "Pivot a subquery that selects only the columns needed.";
+      default -> USE_AN_ID;
+    };
   }
 
   private static boolean isUntraced(Origin origin, Catalog catalog) {

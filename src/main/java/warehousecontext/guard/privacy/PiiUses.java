@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Origin;
 import warehousecontext.guard.resolve.Provenance;
+import warehousecontext.guard.resolve.Relation;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Case;
 import warehousecontext.sql.Cast;
@@ -20,9 +21,12 @@ import warehousecontext.sql.FromVisitor;
 import warehousecontext.sql.Interval;
 import warehousecontext.sql.Measure;
 import warehousecontext.sql.Operator;
+import warehousecontext.sql.Pivot;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.Trait;
+import warehousecontext.sql.Unpivot;
 
 /** Finds every use that a statement makes of a personal or hidden column, at any depth. */
 public final class PiiUses {
@@ -46,7 +50,9 @@ public final class PiiUses {
 
   /** Walks a query whose result's values go to {@code result}. */
   private void query(Query query, Site result) {
-    query.with().forEach(cte -> query(cte.query(), at(Use.PASSED_ON)));
+    query
+        .with()
+        .forEach(cte -> query(cte.query(), at(cte.recursive() ? Use.RECURSES : Use.PASSED_ON)));
     at(Use.LIMIT).walk(query.slice().limit());
     at(Use.OFFSET).walk(query.slice().offset());
     List<Expr> keys = query.orderBy().stream().map(Sort::key).toList();
@@ -73,7 +79,7 @@ public final class PiiUses {
               .filter(select -> position < select.items().size())
               .map(select -> select.items().get(position).value())
               .toList();
-      if (!isUniform(column)) {
+      if (!isUniform(column) || (result.use == Use.RECURSES && !isOfOneExactType(column))) {
         column.forEach(at(Use.APPENDED_TO_OTHERS)::noteIfColumn);
       }
     }
@@ -92,6 +98,25 @@ public final class PiiUses {
       } else if (!value.equals(Expr.Keyword.NULL)) {
         return false;
       }
+    }
+    return types.size() == 1;
+  }
+
+  /**
+   * Whether no value is a mere null, and all have the same length too. Each step of a recursion is
+   * converted to the first one's type, and a value that did not fit would raise a telling error.
+   */
+  private boolean isOfOneExactType(List<Expr> values) {
+    Set<String> types = new HashSet<>();
+    for (Expr value : values) {
+      Set<Origin> origins =
+          value instanceof Expr.Column column
+              ? analysis.field(column).provenance().reads()
+              : Set.of();
+      if (origins.isEmpty()) {
+        return false;
+      }
+      origins.forEach(origin -> types.add(origin.type()));
     }
     return types.size() == 1;
   }
@@ -228,6 +253,12 @@ public final class PiiUses {
       return this;
     }
 
+    /** It is counted, which shows none of its columns. */
+    @Override
+    public Site wholeRow(Expr.WholeRow row) {
+      return this;
+    }
+
     @Override
     public Site enclosed(Expr.Enclosed enclosed) {
       return walk(enclosed.items());
@@ -270,13 +301,39 @@ public final class PiiUses {
     public Sources join(From.Join join) {
       join.left().accept(this);
       join.right().accept(this);
-      at(Use.JOIN_CONDITION).walk(join.on());
+      at(Use.JOIN_CONDITION).walk(join.match()).walk(join.on());
       return this;
     }
 
     @Override
     public Sources bound(From.Bound bound) {
+      if (bound.sample().byPlace() && !analysis.dialect().has(Trait.SAMPLES_BY_ROW_NUMBER)) {
+        Relation relation = analysis.relation(bound.relation());
+        relation.fields().forEach(field -> at(Use.SAMPLED_BY_PLACE).column(relation.column(field)));
+      }
       return bound.source().accept(this);
+    }
+
+    @Override
+    public Sources pivot(Pivot pivot) {
+      pivot.axes().forEach(axis -> at(Use.PIVOT_KEY).walk(axis.key()));
+      at(Use.PIVOT_GROUP).walk(pivot.groups());
+      for (Query.Item aggregate : pivot.aggregates()) {
+        at(Use.COMPUTED).walk(aggregate.value());
+        if (aggregate.value().anyCall(call -> call.arguments().distinct())) {
+          // Here a distinct count cannot be kept from ordering the groups.
+          List<Expr.Column> columns = new ArrayList<>();
+          Rewriter.collecting(Expr.Column.class, columns).expr(aggregate.value());
+          columns.forEach(at(Use.DISTINCT)::column);
+        }
+      }
+      return pivot.source().accept(this);
+    }
+
+    @Override
+    public Sources unpivot(Unpivot unpivot) {
+      unpivot.entries().forEach(entry -> at(Use.UNPIVOTED).walk(entry.values()));
+      return unpivot.source().accept(this);
     }
 
     @Override

@@ -6,6 +6,8 @@ public enum Use {
   RETURNED(true, "as an output"),
   /** A whole item of an inner select list. */
   PASSED_ON(true, "as a subquery's column"),
+  /** A whole item of a recursive CTE, which its next step reads. */
+  RECURSES(true, "as a recursive CTE's column"),
   /** The argument of {@code count}, which shows only whether it is null. */
   COUNTED(true, "in a count"),
 
@@ -24,6 +26,11 @@ public enum Use {
   DISTINCT("under DISTINCT"),
   DISTINCT_KEY("in DISTINCT ON"),
   SUBQUERY_VALUE("as a subquery's value; join its table"),
+  PIVOT_KEY("to name a pivot's columns"),
+  PIVOT_GROUP("in a pivot, which groups by each column that it does not aggregate"),
+  UNPIVOTED("in UNPIVOT"),
+  /** How many rows a block holds depends on the length of their values. */
+  SAMPLED_BY_PLACE("in a sample by block or with a seed; sample by row, without one"),
   /** Compared by the set operator that fills the blank. */
   SET_OPERATION("under %s; only a plain UNION ALL can carry it"),
   /** A column of UNION ALL is masked whole, so it must hold PII alone, and need no conversion. */

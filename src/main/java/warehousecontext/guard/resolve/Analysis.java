@@ -44,6 +44,11 @@ public record Analysis(
     return Objects.requireNonNull(relations.get(id));
   }
 
+  /** A number that has a printed name but no relation, for a rewrite that wraps the statement. */
+  public int spareRelation() {
+    return printedNames.size() - 1;
+  }
+
   public Field field(Expr.Column column) {
     return relation(column.relation()).field(column.name());
   }

@@ -45,6 +45,21 @@ final class Bindings {
         names.choose(tables, relations.values(), selects));
   }
 
+  /** Returns what forgets all that is resolved from now on, so that it can be resolved anew. */
+  Runnable checkpoint() {
+    int ids = names.count();
+    int selected = selects.size();
+    int outer = outerColumns.size();
+    long spent = budget.relations();
+    return () -> {
+      names.keepFirst(ids);
+      relations.keySet().removeIf(id -> id >= ids);
+      selects.subList(selected, selects.size()).clear();
+      outerColumns.subList(outer, outerColumns.size()).clear();
+      budget.spendRelations(spent - budget.relations());
+    };
+  }
+
   Relation addRelation(
       String name,
       List<Field> fields,
@@ -76,9 +91,17 @@ final class Bindings {
     outerColumns.addAll(columnsIn(value));
   }
 
+  /** The columns that subqueries have taken from outside so far, in that order. */
+  List<Expr.Column> outerColumns() {
+    return outerColumns;
+  }
+
   /** Notes that {@code value} stands where the warehouse sees other names before its relations'. */
   void expose(Expr value) {
     columnsIn(value).forEach(column -> names.expose(column.relation()));
+    if (value instanceof Expr.WholeRow row) {
+      names.expose(row.relation());
+    }
   }
 
   private static List<Expr.Column> columnsIn(Expr value) {

@@ -42,16 +42,43 @@ final class CallResolver {
     }
     Window over = written.over() == null ? null : inline(written.over(), scope, 0);
     boolean inside = around.inAggregate() || written.aggregates();
+    List<Expr> starred = countedRow(written, scope);
     Call call =
         (over == null ? written : written.withOver(over))
+            .withValues(starred.isEmpty() ? written.values() : List.of())
             .map(
                 part ->
                     new ExprResolver(resolver, scopeOf(part, over, scope), inside).resolve(part));
+    if (!starred.isEmpty()) {
+      return call.withValues(starred);
+    }
     call.arguments().orderBy().forEach(sort -> Positions.refuseSupplied(sort.key()));
     if (call.has(Flag.SLICED)) {
       refuseIfStruct(written, call);
     }
     return call.has(Flag.LABELS) ? call.withValues(labelled(written, call.values())) : call;
+  }
+
+  /** The resolved arguments of {@code count(t.*)}; none for any other call. */
+  private List<Expr> countedRow(Call call, Scope scope) {
+    if (!call.counts()
+        || call.arguments().distinct()
+        || !(call.values().get(0) instanceof Expr.Star star)
+        || !star.equals(new Expr.Star(star.qualifier(), List.of(), List.of(), List.of()))) {
+      return List.of();
+    }
+    List<Row.Part> parts = scope.row().partsNamed(star.qualifier());
+    if (parts.size() == 1 && dialect.has(Trait.COUNTS_WHOLE_ROWS)) {
+      Expr row = new Expr.WholeRow(parts.get(0).relation().id());
+      resolver.bindings.expose(row);
+      return List.of(row);
+    }
+    List<Expr> columns = new ArrayList<>();
+    if (parts.size() == 1 && dialect.has(Trait.COUNTS_FULL_ROWS)) {
+      parts.get(0).columns().entries().forEach(entry -> columns.add(entry.value()));
+      columns.forEach(resolver.budget::spendCopy);
+    }
+    return columns;
   }
 
   /** A function that is written without parentheses. */

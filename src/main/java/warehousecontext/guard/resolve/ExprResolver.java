@@ -153,6 +153,11 @@ record ExprResolver(Resolver resolver, Scope scope, boolean inAggregate)
   }
 
   @Override
+  public Expr wholeRow(Expr.WholeRow row) {
+    throw new IllegalArgumentException("Already resolved: " + row);
+  }
+
+  @Override
   public Expr measure(Measure measure) {
     throw new IllegalArgumentException("Already resolved: " + measure);
   }

@@ -3,6 +3,7 @@ package warehousecontext.guard.resolve;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Dialect;
@@ -10,8 +11,11 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.FromVisitor;
 import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Pivot;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Sample;
 import warehousecontext.sql.Trait;
+import warehousecontext.sql.Unpivot;
 
 /**
  * Resolves one part of a FROM clause into numbered relations, and the row that they make visible.
@@ -41,6 +45,11 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
     return new FromResolver(resolver, outer, aliases, earlier, names);
   }
 
+  /** A resolver for a source that sees no relation before it. */
+  FromResolver alone(Naming names) {
+    return with(Row.empty(resolver.dialect.caseRule()), names);
+  }
+
   private RelationBinder binder() {
     return new RelationBinder(resolver, naming);
   }
@@ -52,6 +61,29 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
   }
 
   @Override
+  public Result sampled(From.Sampled sampled) {
+    Result source = sampled.source().accept(this);
+    if (!(source.from instanceof From.Bound bound) || !bound.sample().equals(Sample.NONE)) {
+      throw new Refusal(
+          Refusal.Code.UNSUPPORTED,
+          "A sample of a join is not supported. Make the join a subquery.");
+    }
+    return new Result(
+        new From.Bound(bound.source(), bound.relation(), bound.columns(), sampled.sample()),
+        source.row);
+  }
+
+  @Override
+  public Result pivot(Pivot pivot) {
+    return new PivotResolver(this, pivot).resolve(binder());
+  }
+
+  @Override
+  public Result unpivot(Unpivot unpivot) {
+    return new UnpivotResolver(this, unpivot).resolve(binder());
+  }
+
+  @Override
   public Result join(From.Join join) {
     // The right side is counted ahead, which bounds how deep the left can go.
     resolver.budget.spendRelations(1);
@@ -60,13 +92,13 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
     Result right = join.right().accept(with(before.plus(left.row), Naming.NONE));
     resolver.budget.spendTerms(left.row.entries().size() / 20);
     Row both = left.row.plus(right.row);
-    Expr on = join.on();
-    if (on != null) {
-      boolean seesBefore =
-          resolver.dialect.has(Trait.IMPLICIT_LATERAL) && !before.parts().isEmpty();
-      Scope scope = (seesBefore ? outer.inner(before) : outer).inner(both);
-      on = resolver.expression(aliases.expand(on, both), scope);
-    } else if (join.natural() || !join.using().isEmpty()) {
+    boolean seesBefore = resolver.dialect.has(Trait.IMPLICIT_LATERAL) && !before.parts().isEmpty();
+    Scope scope = (seesBefore ? outer.inner(before) : outer).inner(both);
+    UnaryOperator<Expr> condition =
+        written -> resolver.expression(aliases.expand(written, scope.row()), scope);
+    Expr match = Expr.mapIfAny(join.match(), condition);
+    Expr on = Expr.mapIfAny(join.on(), condition);
+    if (join.natural() || !join.using().isEmpty()) {
       if (join.natural()) {
         LabelMatch.naturalJoin(resolver).check(fields(left.row), fields(right.row));
       }
@@ -76,7 +108,7 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
       both = using.row();
     }
     return new Result(
-        From.Join.on(left.from, join.kind(), right.from, on),
+        new From.Join(left.from, join.kind(), right.from, match, on, List.of(), false),
         join.kind().filters() ? left.row : both);
   }
 
@@ -94,7 +126,8 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
   @Override
   public Result named(From.Named named) {
     List<Identifier> path = named.path();
-    Scope.Cte cte = path.size() == 1 ? outer.cte(path.get(0), resolver.dialect.caseRule()) : null;
+    Scope.CteEntry cte =
+        path.size() == 1 ? outer.cte(path.get(0), resolver.dialect.caseRule()) : null;
     if (cte != null) {
       return cte(cte);
     }
@@ -116,37 +149,37 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
         && resolver.catalog.find(null, path.get(0)).isEmpty();
   }
 
-  private Result cte(Scope.Cte cte) {
-    Resolved definition = cte.definition();
-    if (definition == null) {
+  private Result cte(Scope.CteEntry entry) {
+    Scope.Cte cte = entry.cte();
+    if (cte == null) {
       throw new Refusal(
           Refusal.Code.UNSUPPORTED,
-          "A recursive CTE is not supported. Join the table to itself once for each level, or "
-              + resolver
-                  .dialect
-                  .equivalent("generate_series")
-                  .map(way -> "for a series write " + way + ".")
-                  .orElse("generate the series."));
+          ("%s is read before it is defined. Put a CTE before its uses, and start a recursive one with"
+                  + " a SELECT that does not read it, then UNION ALL. If a table is meant, give its schema.")
+              .formatted(entry.name()));
     }
     resolver.budget.spendRelations(cte.relations());
     return binder()
-        .query(
-            new From.CteName(cte.printed()), cte.name(), definition.fields(), definition.query());
+        .query(new From.CteName(cte.printed()), entry.name(), cte.fields(), cte.definition());
   }
 
   @Override
   public Result derived(From.Derived derived) {
-    Resolved body = resolver.query(derived.query(), besideEarlier());
-    return binder().query(new From.Derived(body.query()), "", body.fields(), body.query());
+    List<Expr.Column> taken = resolver.bindings.outerColumns();
+    int earlier = taken.size();
+    Resolved body = resolver.query(derived.query(), besideEarlier(derived.lateral()));
+    boolean lateral = taken.subList(earlier, taken.size()).stream().anyMatch(before::holds);
+    From source = new From.Derived(body.query(), lateral || derived.lateral());
+    return binder().query(source, "", body.fields(), body.query());
   }
 
-  private Scope besideEarlier() {
-    return resolver.dialect.has(Trait.IMPLICIT_LATERAL) ? outer.lateralTo(before) : outer;
+  private Scope besideEarlier(boolean lateral) {
+    return lateral || resolver.dialect.has(Trait.IMPLICIT_LATERAL) ? outer.inner(before) : outer;
   }
 
   @Override
   public Result values(From.Values values) {
-    Scope scope = besideEarlier().inner(Row.empty(resolver.dialect.caseRule()));
+    Scope scope = besideEarlier(false).inner(Row.empty(resolver.dialect.caseRule()));
     int width = values.rows().get(0).size();
     List<List<Expr>> rows = new ArrayList<>();
     for (List<Expr> row : values.rows()) {

@@ -98,19 +98,14 @@ final class NameResolver {
         boolean fits = first != null && (path.size() == 1 || anyStruct || isNested(first));
         found = first != null && fits ? withFields(first, path, 1) : null;
       }
-      if (found != null && scope.lateral()) {
-        throw new Refusal(
-            Code.UNSUPPORTED,
-            "A subquery in FROM cannot use %s from the table before it. Use a scalar subquery, or join a grouped or ranked one."
-                .formatted(dotted(path)));
-      }
+
       if (found != null) {
         if (within) {
           resolver.bindings.addOuterUse(found);
         }
         return found;
       }
-      if (path.size() == 1 && !scope.lateral() && !scope.row().partsNamed(path).isEmpty()) {
+      if (path.size() == 1 && !scope.row().partsNamed(path).isEmpty()) {
         throw new Refusal(
             Code.UNSUPPORTED,
             "%s is a whole row, not a value. Name its columns, as in count(%<s.id), or select %<s.* on its own; if an alias is meant, rename it.%s"

@@ -28,11 +28,20 @@ final class PrintedNames {
     return wanted.size() - 1;
   }
 
+  int count() {
+    return wanted.size();
+  }
+
+  void keepFirst(int count) {
+    exposed.clear(count, wanted.size());
+    wanted.subList(count, wanted.size()).clear();
+  }
+
   void expose(int id) {
     exposed.set(id);
   }
 
-  /** The names, by number. */
+  /** The names by number, and then a spare one. */
   List<String> choose(List<Table> tables, Collection<Relation> relations, List<Query> selects) {
     Set<String> columns = exposed.isEmpty() ? Set.of() : columnNames(tables, relations, selects);
     String prefix = exposed.isEmpty() ? "" : prefixOfNoStoredColumn(tables);
@@ -44,6 +53,7 @@ final class PrintedNames {
               ? unique.takePlain(name.startsWith(prefix) ? name : prefix + name, columns::contains)
               : unique.takePlain(name));
     }
+    printed.add(unique.takePlain("result"));
     return List.copyOf(printed);
   }
 

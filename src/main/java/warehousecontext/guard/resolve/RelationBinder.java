@@ -30,7 +30,7 @@ final class RelationBinder {
     this.naming = naming;
   }
 
-  /** A subquery or a CTE. */
+  /** A source that has names for its columns: a subquery, a CTE or a pivot. */
   Result query(From source, String ownName, List<Field> own, @Nullable Query definition) {
     String name = naming.or(ownName);
     List<Field> fields = Field.renamed(own, naming.columns(), dialect);
@@ -99,6 +99,14 @@ final class RelationBinder {
 
   Result generated(From.Generated generated) {
     Call call = generated.call();
+    if (call.has(Flag.DECLARED)) {
+      // The names are keys to look up in the document, so they are printed as they are.
+      List<Field> fields =
+          generated.declared().stream()
+              .map(column -> computed(column.name(), List.of(call)))
+              .toList();
+      return query(generated, call.function().name(), fields, null);
+    }
     List<String> own = columnsOf(generated);
     boolean aliasNames =
         dialect.has(Trait.ALIAS_NAMES_COLUMN)

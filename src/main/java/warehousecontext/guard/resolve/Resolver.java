@@ -45,7 +45,7 @@ public final class Resolver {
   }
 
   Scope outermost() {
-    return new Scope(null, null, Row.empty(dialect.caseRule()), Scope.Local.NONE, false);
+    return new Scope(null, null, Row.empty(dialect.caseRule()), Scope.Local.NONE);
   }
 
   Expr expression(Expr written, Scope scope) {
@@ -62,7 +62,10 @@ public final class Resolver {
             : new CompoundResolver(this, (Query.Compound) query.body(), scope)
                 .resolve(query.orderBy());
     Query.Slice slice =
-        new Query.Slice(count(query.slice().limit(), scope), count(query.slice().offset(), scope));
+        new Query.Slice(
+            count(query.slice().limit(), scope),
+            count(query.slice().offset(), scope),
+            query.slice().withTies());
     return new Resolved(core.query().withCtes(with).withSlice(slice), core.fields());
   }
 

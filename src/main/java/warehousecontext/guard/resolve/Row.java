@@ -51,6 +51,11 @@ final class Row {
     return parts;
   }
 
+  /** Whether the column is one of these relations'. */
+  boolean holds(Expr.Column column) {
+    return parts.stream().anyMatch(part -> part.relation.id() == column.relation());
+  }
+
   Row plus(Row right) {
     return plus(right, Stream.concat(entries.stream(), right.entries.stream()).toList());
   }

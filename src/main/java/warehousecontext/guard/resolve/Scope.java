@@ -9,29 +9,29 @@ import warehousecontext.sql.CaseRule;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Query;
 import warehousecontext.sql.Trait;
 import warehousecontext.sql.Window;
 
 /**
  * The names visible at one place in a query. A name that is not found here is looked for in the
  * parent.
- *
- * @param lateral whether these are the relations before a subquery in FROM, which it may not use
  */
-record Scope(@Nullable Scope parent, @Nullable Cte ctes, Row row, Local local, boolean lateral) {
-
+record Scope(@Nullable Scope parent, @Nullable CteEntry ctes, Row row, Local local) {
   /**
-   * The innermost visible CTE, which links to those before it.
+   * A resolved CTE.
    *
-   * @param definition null while a recursive CTE's own body is being resolved
+   * @param definition null where a recursive CTE reads itself
    * @param relations how many tables each use of it reads
    */
-  record Cte(
-      @Nullable Cte earlier,
-      String name,
-      String printed,
-      @Nullable Resolved definition,
-      long relations) {}
+  record Cte(String printed, List<Field> fields, @Nullable Query definition, long relations) {}
+
+  /**
+   * The innermost name of a CTE, which links to those before it.
+   *
+   * @param cte null if the warehouse would see it here, but it is not yet resolved
+   */
+  record CteEntry(@Nullable CteEntry earlier, String name, @Nullable Cte cte) {}
 
   /**
    * What a clause sees of its own SELECT, beside the columns of FROM. Maps are by name key.
@@ -65,8 +65,8 @@ record Scope(@Nullable Scope parent, @Nullable Cte ctes, Row row, Local local, b
   }
 
   /** The innermost CTE of this name. */
-  @Nullable Cte cte(Identifier name, CaseRule caseRule) {
-    Cte cte = ctes;
+  @Nullable CteEntry cte(Identifier name, CaseRule caseRule) {
+    CteEntry cte = ctes;
     while (cte != null && !caseRule.matches(name, cte.name)) {
       cte = cte.earlier;
     }
@@ -75,18 +75,18 @@ record Scope(@Nullable Scope parent, @Nullable Cte ctes, Row row, Local local, b
 
   /** A scope inside this one. */
   Scope inner(Row columns) {
-    return new Scope(this, ctes, columns, Local.NONE, false);
+    return new Scope(this, ctes, columns, Local.NONE);
   }
 
-  Scope lateralTo(Row siblings) {
-    return new Scope(this, ctes, siblings, Local.NONE, true);
+  Scope with(String name, Cte cte) {
+    return new Scope(parent, new CteEntry(ctes, name, cte), row, local);
   }
 
-  Scope with(Cte cte) {
-    return new Scope(parent, cte, row, local, lateral);
+  Scope withUndefined(String cteName) {
+    return new Scope(parent, new CteEntry(ctes, cteName, null), row, local);
   }
 
   Scope with(Local names) {
-    return new Scope(parent, ctes, row, names, lateral);
+    return new Scope(parent, ctes, row, names);
   }
 }

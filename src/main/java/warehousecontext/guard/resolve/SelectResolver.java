@@ -78,7 +78,8 @@ final class SelectResolver {
             groupBy,
             condition(select.having(), Clause.HAVING),
             condition(select.qualify(), Clause.QUALIFY),
-            Map.of());
+            Map.of(),
+            select.sample());
     Query query = Query.of(resolved).withOrder(Sort.mapAll(orderBy, this::sortKey));
     resolver.bindings.addSelect(query);
     return new Resolved(query, list.fields());

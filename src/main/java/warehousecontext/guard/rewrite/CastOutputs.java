@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.Relation;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Cast;
 import warehousecontext.sql.Expr;
@@ -52,8 +53,9 @@ public record CastOutputs(Set<Integer> outputs, String type) implements Rewrite 
   }
 
   private static boolean isStored(Expr value, Analysis analysis) {
-    Table table =
-        value instanceof Expr.Column column ? analysis.relation(column.relation()).table() : null;
+    Relation relation =
+        value instanceof Expr.Column column ? analysis.relations().get(column.relation()) : null;
+    Table table = relation == null ? null : relation.table();
     return table != null && !table.isView();
   }
 }
