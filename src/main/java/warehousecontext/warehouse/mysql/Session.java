@@ -23,9 +23,10 @@ record Session(ZoneId timeZone) {
       """
       SET SESSION sql_mode = %s, lock_wait_timeout = %s,
         time_zone = '%s', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0,
-        group_concat_max_len = 16777216, max_error_count = 1024, sort_buffer_size = 8388608
+        group_concat_max_len = 16777216, sort_buffer_size = 8388608
         /*!50708 , max_execution_time = %d */
-        /*M! , max_statement_time = %d, join_cache_level = greatest(@@global.join_cache_level, 4) */
+        /*M! , max_statement_time = %d, max_error_count = 1024,
+          join_cache_level = greatest(@@global.join_cache_level, 4) */
       """;
 
   /** What a new client has for a variable: the server's, unless {@code init_connect} sets it. */
@@ -68,11 +69,11 @@ record Session(ZoneId timeZone) {
   }
 
   /**
-   * Definitions are printed in one way, and no lock is waited for: MySQL takes 0 as a second. The
-   * mode is a number, as {@code ''} is null under EMPTY_STRING_IS_NULL.
+   * Definitions are printed in one way, and a lock is waited for as briefly as can be. The mode is
+   * a number, as {@code ''} is null under EMPTY_STRING_IS_NULL.
    */
   void forMetadata(Connection connection, Duration limit) throws SQLException {
-    pin(connection, "0", "0", limit);
+    pin(connection, "0", "1 /*M! - 1 */", limit);
   }
 
   /** An offset needs no time zone tables on the server. */
