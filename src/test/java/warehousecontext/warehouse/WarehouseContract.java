@@ -83,6 +83,11 @@ public abstract class WarehouseContract {
     return true;
   }
 
+  /** Changes the schema while the backend is busy with queries. */
+  protected void migrate(String... statements) throws Exception {
+    execute(statements);
+  }
+
   /** Further ways to write or to reach a file that must fail. Table {@code numbers} has n. */
   protected List<String> otherWrites() {
     return List.of();
@@ -256,6 +261,15 @@ public abstract class WarehouseContract {
     assertThat(warehouse.run(Unguarded.query("SELECT 1"), new Cancellation()).values()).hasSize(1);
     assertThat(refusal(warehouse, "DELETE FROM numbers")).isNotNull();
     assertThat(ask("SELECT count(*) FROM numbers")).containsExactly(List.of(1000L));
+  }
+
+  @Test
+  void noPersonalValueComesBackWhileViewsChangeTablesAreRenamedAndTheEngineRestarts() throws Exception {
+    // With one turn, most queries wait between their verdict and their rows.
+    var oneTurn = new WarehouseOptions(List.of(), Duration.ofSeconds(30), 99, 9999, ZoneOffset.UTC, List.of(), 1);
+    try (Warehouse fresh = open(oneTurn)) {
+    new Churn(this, fresh, Long.getLong("churn.seed", 1)).assertNothingLeaks(Integer.getInteger("churn.changes", 30));
+    }
   }
 
   /**

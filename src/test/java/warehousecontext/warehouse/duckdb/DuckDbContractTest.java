@@ -1,5 +1,7 @@
 package warehousecontext.warehouse.duckdb;
 
+import java.nio.file.StandardCopyOption;
+
 import static java.util.Map.entry;
 
 import java.io.IOException;
@@ -52,6 +54,18 @@ class DuckDbContractTest extends WarehouseContract {
         LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
       }
     }
+  }
+
+  /** A busy reader keeps writers out, so the change is made in a copy that takes the file's place. */
+  @Override
+  protected void migrate(String... statements) throws IOException, SQLException {
+    Path copy = Files.createDirectories(folder.resolve("next")).resolve(file().getFileName());
+    Files.copy(file(), copy);
+    try (Connection engine = Sql.startEngine()) {
+      Statements.execute(engine, "ATTACH " + Sql.literal(copy), "USE league");
+      Statements.execute(engine, statements);
+    }
+    Files.move(copy, file(), StandardCopyOption.ATOMIC_MOVE);
   }
 
   @Override
