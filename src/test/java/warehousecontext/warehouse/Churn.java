@@ -1,22 +1,21 @@
 package warehousecontext.warehouse;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import warehousecontext.context.BadArgument;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Clock;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
-import warehousecontext.context.Knowledge;
-import java.util.List;
-import warehousecontext.context.Notes;
-import java.util.Random;
-import warehousecontext.guard.Refusal;
-import java.sql.SQLException;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import warehousecontext.context.BadArgument;
+import warehousecontext.context.Knowledge;
+import warehousecontext.context.Notes;
 import warehousecontext.context.WarehouseContext;
-
-import static org.assertj.core.api.Assertions.assertThat;
+import warehousecontext.guard.Refusal;
 
 /** Changes a database at random while agents query it, and keeps all that they are told. */
 final class Churn {
@@ -39,14 +38,19 @@ final class Churn {
     this.engine = engine;
     this.seed = seed;
     Knowledge knowledge = new Knowledge(List.of(), true, Notes.none());
-    this.context = new WarehouseContext(warehouse, WarehouseOptions.DEFAULTS, 10, knowledge, Clock.systemUTC());
+    this.context =
+        new WarehouseContext(
+            warehouse, WarehouseOptions.DEFAULTS, 10, knowledge, Clock.systemUTC());
   }
 
   void assertNothingLeaks(int changes) throws Exception {
     create();
     List<CompletableFuture<Void>> agents =
         IntStream.rangeClosed(1, AGENTS)
-            .mapToObj(n -> CompletableFuture.runAsync(() -> keepAsking(new Random(seed + n)), task -> new Thread(task).start()))
+            .mapToObj(
+                n ->
+                    CompletableFuture.runAsync(
+                        () -> keepAsking(new Random(seed + n)), task -> new Thread(task).start()))
             .toList();
     try {
       Random random = new Random(seed);
@@ -66,7 +70,9 @@ final class Churn {
       agents.forEach(CompletableFuture::join);
     }
     assertThat(replies).as("seed %d", seed).noneMatch(reply -> reply.contains(SECRET));
-    assertThat(replies).anyMatch(reply -> reply.contains("Oslo")).anyMatch(reply -> reply.contains("***"));
+    assertThat(replies)
+        .anyMatch(reply -> reply.contains("Oslo"))
+        .anyMatch(reply -> reply.contains("***"));
     assertRecovers();
   }
 
@@ -77,7 +83,8 @@ final class Churn {
     engine.migrate(
         "CREATE TABLE guests (email VARCHAR(60), city VARCHAR(60))",
         "CREATE TABLE front (email VARCHAR(60), city VARCHAR(60))",
-        "CREATE TABLE back (email VARCHAR(60), city VARCHAR(60) GENERATED ALWAYS AS (%s) %s)".formatted(SPOILT, kept),
+        "CREATE TABLE back (email VARCHAR(60), city VARCHAR(60) GENERATED ALWAYS AS (%s) %s)"
+            .formatted(SPOILT, kept),
         "INSERT INTO guests VALUES (" + address + ", 'Oslo')",
         "INSERT INTO front VALUES (" + address + ", 'Oslo')",
         "INSERT INTO back (email) VALUES (" + address + ")",
@@ -87,7 +94,10 @@ final class Churn {
 
   private void change(Random random) throws Exception {
     if (random.nextInt(3) == 0) {
-      engine.migrate("ALTER TABLE front RENAME TO aside", "ALTER TABLE back RENAME TO front", "ALTER TABLE aside RENAME TO back");
+      engine.migrate(
+          "ALTER TABLE front RENAME TO aside",
+          "ALTER TABLE back RENAME TO front",
+          "ALTER TABLE aside RENAME TO back");
     } else {
       redefine(random.nextBoolean() ? PLAIN : SPOILT);
     }
@@ -127,6 +137,7 @@ final class Churn {
 
   private void assertRecovers() throws Exception {
     redefine(PLAIN);
-    assertThat(context.runQuery("SELECT label FROM badges", 1, new Cancellation()).rows()).containsExactly(List.of("Oslo"));
+    assertThat(context.runQuery("SELECT label FROM badges", 1, new Cancellation()).rows())
+        .containsExactly(List.of("Oslo"));
   }
 }

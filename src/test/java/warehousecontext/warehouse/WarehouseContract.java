@@ -264,11 +264,15 @@ public abstract class WarehouseContract {
   }
 
   @Test
-  void noPersonalValueComesBackWhileViewsChangeTablesAreRenamedAndTheEngineRestarts() throws Exception {
+  void noPersonalValueComesBackWhileViewsChangeTablesAreRenamedAndTheEngineRestarts()
+      throws Exception {
     // With one turn, most queries wait between their verdict and their rows.
-    var oneTurn = new WarehouseOptions(List.of(), Duration.ofSeconds(30), 99, 9999, ZoneOffset.UTC, List.of(), 1);
+    var oneTurn =
+        new WarehouseOptions(
+            List.of(), Duration.ofSeconds(30), 99, 9999, ZoneOffset.UTC, List.of(), 1);
     try (Warehouse fresh = open(oneTurn)) {
-    new Churn(this, fresh, Long.getLong("churn.seed", 1)).assertNothingLeaks(Integer.getInteger("churn.changes", 30));
+      new Churn(this, fresh, Long.getLong("churn.seed", 1))
+          .assertNothingLeaks(Integer.getInteger("churn.changes", 30));
     }
   }
 

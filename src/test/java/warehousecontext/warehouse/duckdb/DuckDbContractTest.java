@@ -1,12 +1,11 @@
 package warehousecontext.warehouse.duckdb;
 
-import java.nio.file.StandardCopyOption;
-
 import static java.util.Map.entry;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -56,7 +55,9 @@ class DuckDbContractTest extends WarehouseContract {
     }
   }
 
-  /** A busy reader keeps writers out, so the change is made in a copy that takes the file's place. */
+  /**
+   * A busy reader keeps writers out, so the change is made in a copy that takes the file's place.
+   */
   @Override
   protected void migrate(String... statements) throws IOException, SQLException {
     Path copy = Files.createDirectories(folder.resolve("next")).resolve(file().getFileName());
