@@ -16,9 +16,10 @@ import warehousecontext.catalog.Layer;
 
 /** A dbt manifest and the results beside it, as a layer. Read it once and merge it many times. */
 public final class DbtManifest implements Layer {
-  /** A quoted name, or a bare one. */
-  private static final Pattern NAME =
-      Pattern.compile("[\"`]([^\"`\\n]++)[\"`]|([\\p{L}\\p{N}_$]++)");
+  /** What may be a name: a word, and whatever stands between any two quotes. */
+  private static final List<Pattern> NAMES =
+      List.of(
+          Pattern.compile("[\\p{L}\\p{N}_$]++"), Pattern.compile("(?<=[\"`])[^\"`\\n]++(?=[\"`])"));
 
   private final String file;
   private final Project project;
@@ -55,9 +56,10 @@ public final class DbtManifest implements Layer {
     for (Node node : project.nodes.values()) {
       names.add(Fields.lower(node.relation().schema()));
       names.add(Fields.lower(node.relation().name()));
-      NAME.matcher(Objects.requireNonNullElse(node.compiledSql(), ""))
-          .results()
-          .forEach(name -> names.add(Fields.lower(name.group(name.group(1) == null ? 2 : 1))));
+      String sql = Objects.requireNonNullElse(node.compiledSql(), "");
+      NAMES.stream()
+          .flatMap(name -> name.matcher(sql).results())
+          .forEach(name -> names.add(Fields.lower(name.group())));
     }
     return names;
   }

@@ -2,6 +2,7 @@ package warehousecontext.warehouse.mysql;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -39,6 +40,9 @@ public final class MySqlBackend implements JdbcBackend {
 
   /** The driver would otherwise hold every row, however wide, before the first is cut to size. */
   private static final int ROWS_AT_A_TIME = 8;
+
+  /** With shorter cells, reading the rest costs less than signing in again to stop it. */
+  private static final int LONG_CELL_BYTES = 1 << 16;
 
   private final Settings settings;
   private final WarehouseOptions options;
@@ -117,16 +121,26 @@ public final class MySqlBackend implements JdbcBackend {
   /** On closing a result the driver reads all that is left of it, unless the query is stopped. */
   @Override
   public void skipRest(Connection connection, ResultSet result, Rows rows) throws SQLException {
-    if (rows.truncated() && rows.cellsCut()) {
+    if (!rows.truncated() || !rows.cellsCut() || !hasLongCell(result)) {
+      return;
+    }
+    try {
       connection.unwrap(org.mariadb.jdbc.Connection.class).cancelCurrentQuery();
-      try {
-        result.close();
-      } catch (SQLException e) {
-        if (isLost(e)) {
-          throw e;
-        }
+      result.close();
+    } catch (SQLException stoppedOrLeftToEnd) {
+      // The wanted rows are in hand either way, and a lost connection shows at its next use.
+    }
+  }
+
+  private static boolean hasLongCell(ResultSet row) throws SQLException {
+    ResultSetMetaData columns = row.getMetaData();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      byte[] cell = ResultShape.mayBeLong(columns, i, LONG_CELL_BYTES) ? row.getBytes(i) : null;
+      if (cell != null && cell.length > LONG_CELL_BYTES) {
+        return true;
       }
     }
+    return false;
   }
 
   private static boolean mayUseUnsafeIndex(GuardedQuery query, Connection connection)

@@ -28,7 +28,7 @@ import warehousecontext.warehouse.WarehouseOptions;
  * <p>A value that may be long is cut in the server: {@code SELECT left(body, 4064) FROM docs}.
  */
 final class ResultShape {
-  private static final Pattern LONG_TYPE = Pattern.compile("(?i)(medium|long)?(text|blob)|json");
+  private static final Pattern LONG_TYPE = Pattern.compile("(?i)(medium|long)(text|blob)|json");
   private static final Pattern LENGTHENS =
       Pattern.compile("(?i)\\b(repeat|space|[lr]pad|group_concat|json_\\w+agg)\\(");
 
@@ -75,13 +75,19 @@ final class ResultShape {
         && sql.contains(column.name().replace("`", "``"));
   }
 
+  /** Whether a column holds text or bytes, and may hold more than so many. */
+  static boolean mayBeLong(ResultSetMetaData columns, int column, long length) throws SQLException {
+    int most = columns.getPrecision(column);
+    return columns.getColumnTypeName(column).matches(".*(TEXT|BLOB)|JSON|VAR.*")
+        && (most <= 0 || most > length);
+  }
+
   private void learn(ResultSetMetaData columns) throws SQLException {
     for (int i = 0; i < columns.getColumnCount(); i++) {
       String type = columns.getColumnTypeName(i + 1);
-      int length = columns.getPrecision(i + 1);
       if (type.equals("BIT")) {
         bits.add(i);
-      } else if (type.matches(".*(TEXT|BLOB)|JSON|VAR.*") && (length <= 0 || length > kept())) {
+      } else if (mayBeLong(columns, i + 1, kept())) {
         longOnes.put(i, type.equals("JSON"));
       }
     }

@@ -142,6 +142,16 @@ class FaultsTest {
     assertThat(first.get(3)).isEqualTo(List.of(200L));
   }
 
+  @Test
+  void aQueryWhoseCellsCannotBeCutIsStoppedOnceTheReplyIsFull() throws SQLException {
+    warehouse.metadata();
+    long before = bytesSent();
+    assertThat(ask("SELECT repeat('x', 600000 + i) AS b FROM n, moments HAVING b IS NOT NULL"))
+        .hasSizeLessThan(20);
+    assertThat(bytesSent() - before).isLessThan(400_000_000);
+    assertThat(ask("SELECT count(*) FROM n")).containsExactly(List.of(900L));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '¦',

@@ -3,6 +3,8 @@ package warehousecontext.warehouse.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -13,11 +15,15 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.CatalogFile;
+import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.dbt.DbtManifest;
+import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Statements;
@@ -75,6 +81,32 @@ class NeighboursTest {
               Catalog.merge(agent.warehouse().metadata(), TestServer.DIALECT, List.of(file), true)
                   .unmatched())
           .isEmpty();
+    }
+  }
+
+  @Test
+  void piiIsTracedFromATableThatOnlyADbtModelNames(@TempDir Path folder) throws Exception {
+    Statements.execute(
+        admin,
+        "CREATE TABLE etl.\"Raw Leads\" AS SELECT 1 AS id, 'b@one.example' AS email",
+        "CREATE TABLE leads AS SELECT id, email AS shut FROM etl.\"Raw Leads\"",
+        "GRANT SELECT ON leads TO neighbour");
+    String manifest =
+        """
+        {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json"},
+         "nodes": {"model.shop.leads": {"resource_type": "model", "name": "leads", "schema": "public",
+           "config": {"materialized": "table"},
+           "compiled_code": "SELECT id, email AS shut FROM etl.\\"Raw Leads\\""}}}
+        """;
+    DbtManifest dbt =
+        DbtManifest.read(Files.writeString(folder.resolve("manifest.json"), manifest));
+    try (Agent agent = new Agent(url)) {
+      agent.warehouse().alsoRead(dbt.names());
+      Catalog merged =
+          Catalog.merge(agent.warehouse().metadata(), TestServer.DIALECT, List.of(dbt), true);
+      assertThat(Tracer.of(merged).catalog().lookup("leads").orElseThrow().columns())
+          .extracting(Column::pii)
+          .containsExactly(false, true);
     }
   }
 
