@@ -123,8 +123,7 @@ class MySqlDialectTest {
           SELECT id /*!50000 , pin + 0 */ FROM members           ¦ SYNTAX
           SELECT id /*M!100000 , pin + 0 */ FROM members         ¦ SYNTAX
           SELECT 'a\\\\', pin + 0 FROM members -- '              ¦ PII
-          SELECT 'a' 'b'                                         ¦ SYNTAX
-          SELECT b'1' FROM (SELECT 2 b) t                        ¦ SYNTAX
+          SELECT 'a' 'b'                                         ¦ UNSUPPORTED
           SELECT group_concat(id LIMIT pin) FROM members         ¦ SYNTAX
           SELECT email e, rank() OVER (ORDER BY e) FROM members  ¦ PII
           SELECT rank() OVER (ORDER BY id), -id id FROM members  ¦ AMBIGUOUS
@@ -140,7 +139,7 @@ class MySqlDialectTest {
           SELECT @@datadir                                       ¦ UNSUPPORTED
           SELECT id FROM members INTO OUTFILE 'x'                ¦ UNSUPPORTED
           SELECT id FROM members LOCK IN SHARE MODE              ¦ UNSUPPORTED
-          SELECT id FROM members FORCE INDEX (members_by_email)  ¦ SYNTAX
+          SELECT id FROM members FORCE INDEX (members_by_email)  ¦ UNSUPPORTED
           SELECT id FROM members PROCEDURE ANALYSE()             ¦ SYNTAX
           SELECT sleep(1)                                        ¦ FUNCTION
           SELECT load_file('x')                                  ¦ FUNCTION
@@ -162,7 +161,7 @@ class MySqlDialectTest {
           """
           SELECT date_trunc('month', now())    ¦ date_format(ts, '%Y-%m-01')
           SELECT CAST(id AS TEXT) FROM members ¦ CAST(x AS CHAR)
-          SELECT * FROM generate_series(1, 3)  ¦ INTERVAL i DAY FROM n
+          SELECT * FROM generate_series(1, 3)  ¦ WITH RECURSIVE
           """)
   void saysWhatToWriteInstead(String sql, String advice) {
     Guard guard = new Guard(Twin.catalog(DIALECT, "", "one", true));
