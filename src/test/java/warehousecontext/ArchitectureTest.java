@@ -67,6 +67,9 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackages(
             "warehousecontext.guard", "warehousecontext.guard.resolve", "warehousecontext.lineage")
+        // A view's definition is a statement of its own.
+        .and()
+        .doNotHaveFullyQualifiedName("warehousecontext.guard.privacy.Views")
         .should()
         .dependOnClassesThat()
         .haveFullyQualifiedName("warehousecontext.guard.resolve.Resolver")

@@ -20,9 +20,11 @@ import warehousecontext.sql.TableName;
  * @param keys sets of stored column names that are unique, from constraints, dbt and the grain
  * @param indexes the stored column names in each index, where a backend needs to steer round them
  * @param clusteredIndex the index that holds the rows themselves, where a hint must name it
+ * @param layout what else the engine says that bears on the order of its rows
  * @param granted whether the role may read it; if not, it is known only so that views can be traced
  * @param piiTags marks of personal data on the table as a whole, which mask nothing by themselves
  * @param viewSql a view's definition, unless the warehouse keeps it back
+ * @param reads every table that the SQL of a view may read, if {@code readsConcealed}
  * @param rowCount where the warehouse knows it without a scan
  * @param useInstead ready to paste into SQL, when it names a table
  * @param grain stored column names
@@ -41,9 +43,11 @@ public record Table(
     List<ForeignKey> foreignKeys,
     Map<String, List<String>> indexes,
     @Nullable String clusteredIndex,
+    Layout layout,
     boolean granted,
     List<String> piiTags,
     @Nullable String viewSql,
+    List<TableName> reads,
     List<TableName> partitionOf,
     @Nullable Long rowCount,
     @Nullable Change lastChanged,
@@ -141,6 +145,8 @@ public record Table(
     private List<ForeignKey> foreignKeys = List.of();
     private Map<String, List<String>> indexes = Map.of();
     private @Nullable String clusteredIndex;
+    private Layout layout = Layout.UNKNOWN;
+    private List<TableName> reads = List.of();
     private boolean granted = true;
     private List<String> piiTags = List.of();
     private @Nullable String viewSql;
@@ -177,6 +183,8 @@ public record Table(
       foreignKeys = table.foreignKeys;
       indexes = table.indexes;
       clusteredIndex = table.clusteredIndex;
+      layout = table.layout;
+      reads = table.reads;
       granted = table.granted;
       piiTags = table.piiTags;
       viewSql = table.viewSql;
@@ -254,6 +262,16 @@ public record Table(
 
     public Builder clusteredIndex(String value) {
       clusteredIndex = value;
+      return this;
+    }
+
+    public Builder layout(UnaryOperator<Layout> change) {
+      layout = change.apply(layout);
+      return this;
+    }
+
+    public Builder reads(List<TableName> value) {
+      reads = List.copyOf(value);
       return this;
     }
 
@@ -406,9 +424,11 @@ public record Table(
           foreignKeys,
           indexes,
           clusteredIndex,
+          layout,
           granted,
           piiTags,
           viewSql,
+          reads,
           partitionOf,
           rowCount,
           lastChanged,

@@ -6,6 +6,7 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.grain.FanOut;
 import warehousecontext.guard.parse.Parser;
+import warehousecontext.guard.privacy.OrderPlan;
 import warehousecontext.guard.privacy.PiiCheck;
 import warehousecontext.guard.privacy.PiiUse;
 import warehousecontext.guard.privacy.PiiUses;
@@ -50,18 +51,23 @@ public final class Guard {
     PiiCheck.refuseMisuse(uses, analysis);
     GiantValues.refuse(analysis);
     List<Warning> warnings = FanOut.check(analysis);
+    return printed(analysis, rowOrder.plan(analysis, uses), warnings, maxRows);
+  }
 
+  private GuardedQuery printed(
+      Analysis analysis, OrderPlan order, List<Warning> warnings, int maxRows) {
     List<Rewrite> rewrites =
         List.of(
             new UnnestOnlyLists(),
-            new KeepPiiOutOfOrder(rowOrder),
+            new KeepPiiOutOfOrder(order),
             new MaskOutputs(),
             new LimitRows(maxRows + 1L));
-    Query query = analysis.query();
+    Query query = order.query();
     for (Rewrite rewrite : rewrites) {
       query = rewrite.apply(query, analysis);
     }
 
+    OrderPlan shortcut = order.shortcut();
     Variants printings = new Variants(query, analysis);
     return new GuardedQuery(
         printings.plain(),
@@ -72,7 +78,8 @@ public final class Guard {
         analysis.tables().stream().map(Table::name).toList(),
         analysis.tables().stream().anyMatch(Table::sensitive),
         warnings,
-        rowOrder.risks(analysis, uses),
+        order.steering(),
+        shortcut == null ? null : printed(analysis, shortcut, warnings, maxRows),
         catalog.metadata(),
         printings);
   }

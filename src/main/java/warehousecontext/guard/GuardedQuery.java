@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
-import warehousecontext.guard.privacy.OrderRisks;
+import warehousecontext.guard.privacy.Steering;
 import warehousecontext.sql.TableName;
 
 /** SQL that has passed every check. Only the guard can make one, and only one can be run. */
@@ -18,7 +18,8 @@ public final class GuardedQuery {
   private final List<TableName> tables;
   private final boolean readsPiiTable;
   private final List<Warning> warnings;
-  private final OrderRisks orderRisks;
+  private final Steering steering;
+  private final @Nullable GuardedQuery shortcut;
   private final Metadata checkedAgainst;
   private final @Nullable Variants variants;
 
@@ -29,7 +30,8 @@ public final class GuardedQuery {
       List<TableName> tables,
       boolean readsPiiTable,
       List<Warning> warnings,
-      OrderRisks orderRisks,
+      Steering steering,
+      @Nullable GuardedQuery shortcut,
       Metadata checkedAgainst,
       @Nullable Variants variants) {
     this.sql = sql;
@@ -38,7 +40,8 @@ public final class GuardedQuery {
     this.tables = List.copyOf(tables);
     this.readsPiiTable = readsPiiTable;
     this.warnings = List.copyOf(warnings);
-    this.orderRisks = orderRisks;
+    this.steering = steering;
+    this.shortcut = shortcut;
     this.checkedAgainst = checkedAgainst;
     this.variants = variants;
   }
@@ -70,8 +73,14 @@ public final class GuardedQuery {
     return readsPiiTable;
   }
 
-  public OrderRisks orderRisks() {
-    return orderRisks;
+  /** What the backend must keep its engine from doing, or PII could show in the order of rows. */
+  public Steering steering() {
+    return steering;
+  }
+
+  /** A quicker form of this query, to run if the engine's plan for it obeys its own steering. */
+  public Optional<GuardedQuery> shortcut() {
+    return Optional.ofNullable(shortcut);
   }
 
   public List<Warning> warnings() {

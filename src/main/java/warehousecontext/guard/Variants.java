@@ -1,6 +1,8 @@
 package warehousecontext.guard;
 
+import java.util.List;
 import java.util.Set;
+import warehousecontext.catalog.Table;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.rewrite.CastOutputs;
 import warehousecontext.sql.Dialect;
@@ -21,6 +23,11 @@ public final class Variants {
 
   String plain() {
     return print(query);
+  }
+
+  /** Each table that the query reads, once. */
+  public List<Table> tables() {
+    return analysis.tables();
   }
 
   /** SQL with the same columns and no rows. */

@@ -91,8 +91,10 @@ final class PiiSpread {
   }
 
   private Table marked(Table table, boolean overConcealed) {
+    String sql = overConcealed ? table.viewSql() : null;
     return table.toBuilder()
         .readsConcealed(overConcealed)
+        .reads(sql == null ? List.of() : List.copyOf(mentions.tablesIn(sql, table.name())))
         .changeColumns(
             column ->
                 causes.containsKey(new ColumnOrTable(table.name(), column.name()))

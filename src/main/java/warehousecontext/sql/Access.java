@@ -19,6 +19,10 @@ public sealed interface Access {
   /** Only through the index that holds its rows. */
   record Clustered(String index) implements Access {}
 
-  /** As these columns, sorted by those of them that are {@code keys}. */
-  record Sorted(List<String> columns, List<String> keys) implements Access {}
+  /**
+   * As a subquery of these columns, sorted by {@code keys}.
+   *
+   * @param inexact the keys whose equal values can differ, and that are then sorted by their bytes
+   */
+  record Sorted(List<String> columns, List<String> keys, List<String> inexact) implements Access {}
 }

@@ -25,6 +25,10 @@ public final class Dialect {
     /** Optional constructs, by their leading words: {@code QUALIFY}, {@code ARRAY}, {@code ::}. */
     CONSTRUCTS,
     TYPES,
+    /** The types of stored columns that can be sorted, and whose equal values are the same. */
+    EXACT_TYPES,
+    /** The types of stored columns whose values add up without rounding. */
+    SUMMED_TYPES,
     /** Letters that may end a number. */
     NUMBER_SUFFIXES,
     DATE_PARTS,
@@ -58,6 +62,8 @@ public final class Dialect {
     CLUSTERED_HINT,
     /** The optimizer hint that has the table with the alias {@code %s} read without an index. */
     SCAN_HINT,
+    /** The type to cast a value to, so that it sorts by its bytes whatever its collation. */
+    BYTES_TYPE,
     /** The one-row table that a SELECT without one must name. A query may name it too. */
     DUMMY_TABLE
   }

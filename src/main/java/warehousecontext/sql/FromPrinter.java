@@ -119,6 +119,8 @@ final class FromPrinter implements FromVisitor.OfResolved<SqlText> {
     }
     out.list("(SELECT ", sorted.columns(), out::name, " FROM ");
     qualifiedName(table).list(" ORDER BY ", sorted.keys(), out::name);
+    String bytes = dialect.setting(Setting.BYTES_TYPE).orElseThrow();
+    sorted.inexact().forEach(key -> out.add(", CAST(").name(key).add(" AS " + bytes + ")"));
     // Without a limit, a subquery's ORDER BY may be dropped.
     return out.add(" LIMIT " + dialect.setting(Setting.NO_LIMIT).orElseThrow() + ")");
   }

@@ -110,6 +110,13 @@ public final class SqlFunction {
     AVERAGES,
     /** A repeated row does not change it. */
     IGNORES_REPEATS,
+    /**
+     * The order of its rows, or of tied rows in its window, does not change it; provided that equal
+     * values are the same and that nothing is rounded.
+     */
+    IGNORES_ORDER,
+    /** A window function that goes by a row's place, whichever rows tie with it. */
+    BY_POSITION,
 
     // Table functions.
 

@@ -132,7 +132,13 @@ public enum Trait {
   NO_GROUP_POSITIONS,
   /** HAVING sees no column that is not selected or grouped, so it names items by their aliases. */
   HAVING_BY_ALIAS,
-  /** A view takes no index hint, so one over indexed PII is read in the order of its own values. */
+  /** A table can be read through an index, and its rows then come in that index's order. */
+  INDEXES_ORDER_ROWS,
+  /** The engine may sort rows by a column that the query only counts or passes on. */
+  SORTS_UNASKED,
+  /** A comparison converts its operands row by row, and fails on one that does not convert. */
+  COMPARISONS_CAN_FAIL,
+  /** What no hint can steer is read as a sorted subquery, and the backend can ask for a plan. */
   SORTED_VIEWS,
   /** Rows are made only as they are read, so a computed LIMIT needs no cap. */
   LAZY_ROWS,

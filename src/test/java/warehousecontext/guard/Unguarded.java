@@ -2,7 +2,7 @@ package warehousecontext.guard;
 
 import java.util.List;
 import warehousecontext.catalog.Metadata;
-import warehousecontext.guard.privacy.OrderRisks;
+import warehousecontext.guard.privacy.Steering;
 
 /** Passes raw text off as a guarded query, so that the layers behind the guard are tested alone. */
 public final class Unguarded {
@@ -29,7 +29,8 @@ public final class Unguarded {
         List.of(),
         readsPii,
         List.of(),
-        OrderRisks.NONE,
+        Steering.NONE,
+        null,
         Metadata.of("", ""),
         null);
   }

@@ -24,6 +24,7 @@ import warehousecontext.context.Text;
 import warehousecontext.context.TimeZones;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
+import warehousecontext.guard.privacy.RowOrder;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
@@ -197,10 +198,10 @@ public final class Checkup {
       return List.of();
     }
     // The measure would go through an index on PII, which no agent's query does.
-    GuardedQuery read = survey.guarded("SELECT 1 FROM " + snapshot.quoted(view));
-    return view.visibleColumns().stream()
-        .filter(column -> read.orderRisks().indexes().isEmpty() && !onlyDerived(column))
-        .toList();
+    if (RowOrder.isExposed(view, snapshot.catalog())) {
+      return List.of();
+    }
+    return view.visibleColumns().stream().filter(column -> !onlyDerived(column)).toList();
   }
 
   private static boolean onlyDerived(Column column) {

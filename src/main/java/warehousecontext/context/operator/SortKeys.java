@@ -8,7 +8,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
@@ -20,6 +19,7 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Rewriter;
 
 /**
  * Finds the PII that the SQL of a view or model sorts by, which need not be among its columns. It
@@ -48,7 +48,7 @@ final class SortKeys {
     SortKeys keys = new SortKeys(catalog, built);
     try {
       String query = StoredSql.of(sql, catalog.dialect(), catalog.userFunctions()).query();
-      keys.collect(new Parser(catalog.dialect()).parse(query, Map.of()));
+      keys.new Collector().query(new Parser(catalog.dialect()).parse(query, Map.of()));
     } catch (Refusal unreadable) {
       return Set.of();
     }
@@ -56,36 +56,42 @@ final class SortKeys {
     return keys.personal;
   }
 
-  /** The order of a CTE or a subquery in FROM often survives, so they count too. */
-  private void collect(Query query) {
-    sorted.add(query);
-    query.with().forEach(cte -> collect(cte.query()));
-    if (query.body() instanceof Query.Compound compound) {
-      compound.branches().forEach(this::collect);
-    } else if (query.body() instanceof Query.Select select) {
-      collect(select.from(), null);
-      for (Query.Item item : select.items()) {
-        if (item.alias() != null) {
-          listed(valuesByAlias, item.alias()).add(item.value());
+  /** The order of a CTE or a subquery in FROM often survives, so they count too, at any depth. */
+  private final class Collector extends Rewriter {
+    @Override
+    public Query query(Query query) {
+      sorted.add(query);
+      if (query.body() instanceof Query.Select select) {
+        for (Query.Item item : select.items()) {
+          if (item.alias() != null) {
+            listed(valuesByAlias, item.alias()).add(item.value());
+          }
         }
       }
+      return super.query(query);
     }
-  }
 
-  private void collect(@Nullable From from, @Nullable Identifier alias) {
-    if (from instanceof From.Join join) {
-      collect(join.left(), null);
-      collect(join.right(), null);
-    } else if (from instanceof From.Aliased aliased) {
-      collect(aliased.source(), aliased.alias());
-    } else if (from instanceof From.Derived derived) {
-      collect(derived.query());
-    } else if (from instanceof From.Named named) {
-      Identifier name = named.path().get(named.path().size() - 1);
-      for (var found : catalog.named(name.text())) {
-        catalog
-            .table(found)
-            .ifPresent(listed(tablesByQualifier, alias == null ? name : alias)::add);
+    @Override
+    public From from(From from) {
+      if (from instanceof From.Aliased aliased && aliased.source() instanceof From.Named named) {
+        table(named, aliased.alias());
+        return from;
+      }
+      if (from instanceof From.Named named) {
+        table(named, named.path().get(named.path().size() - 1));
+      }
+      return super.from(from);
+    }
+
+    /** A subquery that is used as a value orders no rows of the result. */
+    @Override
+    public Expr expr(Expr expr) {
+      return expr;
+    }
+
+    private void table(From.Named named, Identifier qualifier) {
+      for (var found : catalog.named(named.path().get(named.path().size() - 1).text())) {
+        catalog.table(found).ifPresent(listed(tablesByQualifier, qualifier)::add);
       }
     }
   }

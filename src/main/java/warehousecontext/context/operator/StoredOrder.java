@@ -34,6 +34,10 @@ final class StoredOrder {
   private StoredOrder() {}
 
   static boolean follows(Survey survey, Snapshot snapshot, Table table, Column column) {
+    if (table.layout().storedBy().contains(column.name())) {
+      // The guard knows of this order, and sorts such a table's rows by other columns.
+      return false;
+    }
     Guard guard = withoutFlags(snapshot.catalog(), table, column);
     // Some warehouses want an ORDER BY in the window, and no row can be compared for some types.
     for (String window : List.of("", "ORDER BY NULL")) {

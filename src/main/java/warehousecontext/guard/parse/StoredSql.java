@@ -25,8 +25,6 @@ public record StoredSql(String query, List<Identifier> columns) {
   private static final Pattern CALLS_A_READER =
       Pattern.compile("(?i)\\b(?:" + String.join("|", READERS_OF_TEXT) + ")\\W*(?:\\(|/\\*|--)");
 
-  private static final Pattern ORDER = Pattern.compile("(?i)\\bORDER\\b");
-
   /** What may stand between the literal arguments of such a function. */
   private static final Set<String> BETWEEN_LITERALS =
       Set.of(",", ".", "MAIN", "LIST_VALUE", "TRUE", "FALSE", "CAST", "AS", "BOOLEAN");
@@ -63,21 +61,6 @@ public record StoredSql(String query, List<Identifier> columns) {
     } catch (Refusal unscannable) {
       return text;
     }
-  }
-
-  /** Whether it or a query in it has an ORDER BY. That of a window or an aggregate is none. */
-  public static boolean mayOrderRows(String text, Dialect dialect) {
-    try {
-      return ordersRows(Scanner.scan(new Source(text), dialect), true);
-    } catch (Refusal unscannable) {
-      return ORDER.matcher(text).find();
-    }
-  }
-
-  private static boolean ordersRows(List<Token> tokens, boolean query) {
-    return tokens.stream()
-        .anyMatch(
-            token -> (query && token.is("ORDER")) || ordersRows(token.inside(), token.isQuery()));
   }
 
   /** Whether it computes the name of a table or the text of a query, and so may read anything. */

@@ -1,8 +1,9 @@
 package warehousecontext.guard.rewrite;
 
 import warehousecontext.catalog.Table;
-import warehousecontext.guard.privacy.RowOrder;
+import warehousecontext.guard.privacy.OrderPlan;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.sql.Access;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
@@ -11,8 +12,8 @@ import warehousecontext.sql.Query;
 import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Trait;
 
-/** Says how each sensitive table is to be read, and keeps counted PII from ordering groups. */
-public record KeepPiiOutOfOrder(RowOrder rowOrder) implements Rewrite {
+/** Has each table read as the plan says, and keeps counted PII from ordering groups. */
+public record KeepPiiOutOfOrder(OrderPlan plan) implements Rewrite {
   @Override
   public Query apply(Query query, Analysis analysis) {
     if (analysis.tables().stream().noneMatch(Table::sensitive)) {
@@ -21,9 +22,12 @@ public record KeepPiiOutOfOrder(RowOrder rowOrder) implements Rewrite {
     return new Rewriter() {
       @Override
       public From from(From from) {
-        return from instanceof From.Stored stored
-            ? new From.Stored(stored.database(), stored.name(), rowOrder.access(stored.name()))
-            : super.from(from);
+        if (!(from instanceof From.Bound bound && bound.source() instanceof From.Stored table)) {
+          return super.from(from);
+        }
+        Access access = plan.accesses().getOrDefault(bound.relation(), Access.FREE);
+        From read = new From.Stored(table.database(), table.name(), access);
+        return new From.Bound(read, bound.relation(), bound.columns(), bound.sample());
       }
 
       @Override

@@ -8,10 +8,12 @@ import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -41,13 +43,13 @@ final class Describer {
       "SELECT table_schema, table_name, view_definition FROM information_schema.views" + WHERE;
   private static final String COLUMNS =
       "SELECT table_schema, table_name, column_name, column_type, column_comment,"
-          + " generation_expression, extra FROM information_schema.columns"
+          + " generation_expression, extra, column_key FROM information_schema.columns"
           + WHERE
           + " ORDER BY ordinal_position";
 
   /** A hint may not name an index that is switched off. Each server skips the other's comment. */
   private static final String INDEXES =
-      "SELECT table_schema, table_name, index_name, column_name, non_unique"
+      "SELECT table_schema, table_name, index_name, column_name, non_unique, nullable"
           + " FROM information_schema.statistics"
           + WHERE
           + " /*!80000 AND is_visible = 'YES' */ /*M!100600 AND ignored = 'NO' */"
@@ -90,6 +92,7 @@ final class Describer {
   Describer commentsAndIndexes() throws SQLException {
     forEachRow(COMMENTS, row -> table(row).description(row.getString(3)));
     Map<Index, List<String>> indexes = new LinkedHashMap<>();
+    Set<Index> nullable = new HashSet<>();
     forEachRow(
         INDEXES,
         row -> {
@@ -97,13 +100,17 @@ final class Describer {
           // A part that is an expression has no column.
           String part = Objects.requireNonNullElse(row.getString(4), "");
           indexes.computeIfAbsent(index, unused -> new ArrayList<>()).add(part);
+          if ("YES".equals(row.getString(6))) {
+            nullable.add(index);
+          }
         });
     indexes.forEach(
-        (index, parts) ->
-            metadata
-                .table(index.table())
-                .index(index.name(), parts)
-                .key(index.unique() && !parts.contains("") ? parts : List.of()));
+        (index, parts) -> {
+          Table.Builder table = metadata.table(index.table()).index(index.name(), parts);
+          if (index.unique() && !parts.contains("")) {
+            table.key(parts).layout(l -> nullable.contains(index) ? l : l.withRowKey(parts));
+          }
+        });
     return this;
   }
 
@@ -157,13 +164,18 @@ final class Describer {
   }
 
   private void column(ResultSet row) throws SQLException {
+    String name = row.getString(3);
     String type = row.getString(4);
     boolean enumerated = type.startsWith("enum(");
     Column column =
-        Column.of(row.getString(3), enumerated ? "enum" : type)
+        Column.of(name, enumerated ? "enum" : type)
             .withDescription(row.getString(5))
             .withValues(enumerated ? labels(type) : List.of())
             .withGeneratedAs(expression(row.getString(6)));
+    // Without a primary key InnoDB stores rows by a unique one, which is then marked so too.
+    if ("PRI".equals(row.getString(8))) {
+      table(row).layout(layout -> layout.withStoredBy(name));
+    }
     // SELECT * leaves an invisible column out, yet views and generated columns may read it.
     boolean invisible = String.valueOf(row.getString(7)).contains("INVISIBLE");
     metadata.column(MetadataBuilder.name(row), invisible ? column.asHidden() : column);

@@ -7,7 +7,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +23,6 @@ import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.JdbcBackend;
-import warehousecontext.warehouse.OrderedViews;
 import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Statements;
@@ -36,7 +34,6 @@ import warehousecontext.warehouse.settings.Settings;
 public final class MySqlBackend implements JdbcBackend {
   private static final Duration METADATA_LIMIT = Duration.ofMinutes(2);
   private static final int UNKNOWN_TIME_ZONE = 1298;
-  private static final int MAY_NOT_EXPLAIN = 1345;
 
   /** The driver would otherwise hold every row, however wide, before the first is cut to size. */
   private static final int ROWS_AT_A_TIME = 8;
@@ -48,7 +45,6 @@ public final class MySqlBackend implements JdbcBackend {
   private final WarehouseOptions options;
   private final Endpoint endpoint;
   private final List<String> schemas;
-  private final OrderedViews views = new OrderedViews();
   private final Session session;
   private final ServerVersion serverVersion = new ServerVersion();
   private final Set<String> named = ConcurrentHashMap.newKeySet();
@@ -110,10 +106,8 @@ public final class MySqlBackend implements JdbcBackend {
         statement.getConnection(),
         query.checkedAgainst().modes(),
         options.timeout().plusSeconds(2));
-    if (views.atRisk(query) && mayUseUnsafeIndex(query, statement.getConnection())) {
-      throw OrderedViews.refusal();
-    }
-    Fetch fetch = ResultShape.fetch(query, views.readBy(query), statement, options);
+    GuardedQuery steered = Plans.steered(query, statement.getConnection());
+    Fetch fetch = ResultShape.fetch(steered, statement, options);
     statement.setFetchSize(ROWS_AT_A_TIME);
     return fetch;
   }
@@ -143,23 +137,6 @@ public final class MySqlBackend implements JdbcBackend {
     return false;
   }
 
-  private static boolean mayUseUnsafeIndex(GuardedQuery query, Connection connection)
-      throws SQLException {
-    List<String> used = new ArrayList<>();
-    try {
-      Statements.forEachRow(
-          connection,
-          "EXPLAIN FORMAT=TRADITIONAL " + query.sql(),
-          step -> used.addAll(List.of(String.valueOf(step.getString("key")).split("[,|]"))));
-    } catch (SQLException e) {
-      if (e.getErrorCode() == MAY_NOT_EXPLAIN) {
-        return true;
-      }
-      throw e;
-    }
-    return used.stream().anyMatch(query.orderRisks().indexes()::containsKey);
-  }
-
   @Override
   public void afterUse(Connection connection) throws SQLException {
     Statements.execute(connection, "ROLLBACK");
@@ -172,7 +149,6 @@ public final class MySqlBackend implements JdbcBackend {
     Reading reading = schema.read(schemas, named, address());
     known = schema.known();
     metLock = schema.metLock();
-    views.learn(reading.metadata());
     return reading;
   }
 

@@ -48,13 +48,12 @@ final class ResultShape {
     this.options = options;
   }
 
-  static Fetch fetch(
-      GuardedQuery query, List<Table> read, Statement statement, WarehouseOptions options)
+  static Fetch fetch(GuardedQuery query, Statement statement, WarehouseOptions options)
       throws SQLException {
     ResultShape shape = new ResultShape(options);
     Variants variants = query.variants().orElse(null);
     String sql = query.sql();
-    if (variants != null && mayNeedAdapting(sql, read)) {
+    if (variants != null && mayNeedAdapting(sql, variants.tables())) {
       try (ResultSet empty = statement.executeQuery(variants.withoutRows())) {
         shape.learn(empty.getMetaData());
       }

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
+import warehousecontext.catalog.Layout;
 import warehousecontext.catalog.Table;
 import warehousecontext.warehouse.Batches;
 import warehousecontext.warehouse.postgres.CatalogQueries.Row;
@@ -42,12 +43,20 @@ final class Describer {
   /** A key of a table that others inherit from says nothing of their rows. */
   private static final String KEYS =
       """
-      SELECT indrelid, %s FROM pg_index
+      SELECT indrelid, %s, NOT EXISTS (
+        SELECT FROM pg_attribute WHERE attrelid = indrelid AND attnum = ANY (indkey) AND NOT attnotnull) FROM pg_index
       WHERE indrelid = ANY (OIDS) AND indisunique AND indisvalid AND indpred IS NULL AND indexprs IS NULL
         AND NOT (SELECT relkind = 'r' AND relhassubclass FROM pg_class WHERE oid = indrelid)
       ORDER BY NOT indisprimary, indexrelid\
       """
           .formatted(NAMES.formatted("indrelid", "(indkey::int2[])[0:indnkeyatts - 1]"));
+
+  private static final String COLLATED =
+      "SELECT attrelid, attname FROM pg_attribute WHERE attrelid = ANY (OIDS)"
+          + " AND attcollation IN (SELECT oid FROM pg_collation WHERE NOT collisdeterministic)";
+
+  private static final String FILTERED =
+      "SELECT oid FROM pg_class WHERE oid = ANY (OIDS) AND relrowsecurity";
 
   /** A key to a partitioned table is repeated for each partition, which is left out. */
   private static final String FOREIGN_KEYS =
@@ -98,7 +107,11 @@ final class Describer {
       new CatalogQueries()
           .add(COMMENTS.replace("OIDS", oids), row -> table(row).description(row.text(2)))
           .add(COLUMNS.replace("OIDS", oids), this::column)
-          .add(KEYS.replace("OIDS", oids), row -> table(row).key(row.texts(2)))
+          .add(KEYS.replace("OIDS", oids), this::key)
+          .add(
+              COLLATED.replace("OIDS", oids),
+              row -> table(row).layout(l -> l.withCollated(row.text(2))))
+          .add(FILTERED.replace("OIDS", oids), row -> table(row).layout(Layout::asFiltered))
           .add(FOREIGN_KEYS.replace("OIDS", oids), this::foreignKey)
           .add(INDEXES.replace("OIDS", oids), row -> table(row).index(row.text(2), row.texts(3)))
           .run(connection);
@@ -139,6 +152,13 @@ final class Describer {
       column = column.asHidden();
     }
     table(row).column(distinctColumns.computeIfAbsent(column, same -> same));
+  }
+
+  private void key(Row row) {
+    table(row).key(row.texts(2));
+    if (row.flag(3)) {
+      table(row).layout(layout -> layout.withRowKey(row.texts(2)));
+    }
   }
 
   private void foreignKey(Row row) {

@@ -71,7 +71,7 @@ record Relation(
   static final String QUERY =
       """
       SELECT c.oid, n.oid, n.nspname, c.relname, c.relkind, %s,
-        concat_ws(' ', c.relhassubclass, has_table_privilege(c.oid, 'SELECT'), col.trimmings, uses.routines,
+        concat_ws(' ', c.relhassubclass, c.relrowsecurity, has_table_privilege(c.oid, 'SELECT'), col.trimmings, uses.routines,
           ARRAY(SELECT xmin::text FROM pg_description WHERE objoid = c.oid)),
         has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT'), %s,
         c.relkind IN ('v', 'm') OR col.generated, uses.calls, uses.reads,

@@ -14,7 +14,7 @@ import org.postgresql.core.Parser;
 import org.postgresql.core.TransactionState;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
-import warehousecontext.guard.privacy.OrderRisks;
+import warehousecontext.guard.privacy.Steering;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -39,7 +39,7 @@ final class Transactions {
       int serverVersion,
       WarehouseOptions options)
       throws SQLException {
-    OrderRisks risks = guarded.orderRisks();
+    Steering steering = guarded.steering();
     // In parentheses only a query parses, and alone it cannot end the transaction.
     String query = "(" + sql + ")";
     if (sql.contains(";")
@@ -58,17 +58,17 @@ final class Transactions {
     settings.add("TIME ZONE " + zone(options.timeZone()));
     settings.addAll(
         List.of("escape_string_warning = off", "bytea_output = hex", "extra_float_digits = 1"));
-    if (!risks.indexes().isEmpty()) {
+    if (!steering.indexes().isEmpty()) {
       settings.add("enable_indexonlyscan = off");
     }
     // A condition on one part of an index gives rows in the order of the others. Bitmap scans,
     // which give them in the table's order, can still use every index.
-    if (risks.indexes().values().stream().anyMatch(parts -> parts.size() > 1)) {
+    if (steering.lookups()) {
       settings.add("enable_indexscan = off");
     }
     // One sort, for count(DISTINCT email), would feed every aggregate. A view can hold such a
     // count.
-    if (guarded.readsPiiTable() && serverVersion >= 16) {
+    if (steering.ownSorts() && serverVersion >= 16) {
       settings.add("enable_presorted_aggregate = off");
     }
     return "BEGIN READ ONLY; SET LOCAL "

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What only the text of a CREATE TABLE tells: comments, and how columns are generated. */
+/** What only the text of a CREATE TABLE tells: comments, collations and generated columns. */
 final class CreateTable {
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -17,6 +17,7 @@ final class CreateTable {
   private static final class Part {
     final StringBuilder comment = new StringBuilder();
     @Nullable String generatedAs;
+    boolean collated;
   }
 
   private final List<Part> parts = new ArrayList<>(List.of(new Part()));
@@ -37,6 +38,7 @@ final class CreateTable {
         onLine = null;
       } else {
         onLine = last;
+        last.collated |= text.equalsIgnoreCase("COLLATE");
         if ((text.equals("(") && ++depth == 1) || (text.equals(",") && depth == 1)) {
           parts.add(new Part());
         } else if (text.equals("(") && depth == 2 && previous.equalsIgnoreCase("AS")) {
@@ -61,6 +63,10 @@ final class CreateTable {
 
   @Nullable String generatedAs(int column) {
     return part(column).generatedAs;
+  }
+
+  boolean isCollated(int column) {
+    return part(column).collated;
   }
 
   private Part part(int column) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.sqlite.SQLiteErrorCode;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Metadata;
@@ -21,6 +22,7 @@ import warehousecontext.warehouse.process.Session;
 /** Reads the file's tables one by one, so that a broken view takes no other with it. */
 final class MetadataReader {
   private static final String SCHEMA = "main";
+  private static final String ROW_ID = "rowid";
 
   /** Counting rows is a scan, which is as good as free up to this size of file. */
   private static final long COUNTED_BYTES = 16 << 20;
@@ -101,7 +103,10 @@ final class MetadataReader {
     Table.Builder table = metadata.table(entry.name()).description(text.comment());
     columns.forEach(column -> metadata.column(entry.name(), column));
     if (stored) {
-      readKeysAndIndexes(entry, table);
+      readKeysAndIndexes(entry, table, columns);
+      IntStream.range(0, columns.size())
+          .filter(text::isCollated)
+          .forEach(at -> table.layout(layout -> layout.withCollated(columns.get(at).name())));
       readRowCount(entry.name().name(), table);
     } else {
       // A virtual table is like a view that cannot be traced; it may name its source in a string.
@@ -121,15 +126,20 @@ final class MetadataReader {
         .toList();
   }
 
-  private void readKeysAndIndexes(Entry entry, Table.Builder table) throws SQLException {
+  private void readKeysAndIndexes(Entry entry, Table.Builder table, List<Column> columns)
+      throws SQLException {
     TableName name = entry.name();
     String primaryKey = "SELECT name FROM pragma_table_xinfo(?) WHERE pk ORDER BY pk";
-    table.key(session.texts(primaryKey, name.name()));
+    List<String> key = session.texts(primaryKey, name.name());
+    table.key(key);
+    // A primary key that needs no index of its own is another name for the row's number.
+    boolean storedByKey = !key.isEmpty();
     // The rows are a tree of their own, which says that the table's indexes are known.
     Map<String, List<String>> indexes = new LinkedHashMap<>(Map.of(name.name(), List.of()));
     for (Row row : session.ask(INDEXES, name.name())) {
       String index = row.text(0);
       indexes.computeIfAbsent(index, unused -> new ArrayList<>()).add(row.text(1));
+      storedByKey &= !row.isTrue(2) || entry.withoutRowId();
       if (row.isTrue(2) && entry.withoutRowId()) {
         table.clusteredIndex(index);
       }
@@ -138,6 +148,12 @@ final class MetadataReader {
       }
     }
     indexes.forEach(table::index);
+    if (storedByKey) {
+      key.forEach(column -> table.layout(layout -> layout.withStoredBy(column)));
+      table.layout(layout -> layout.withRowKey(key));
+    } else if (columns.stream().noneMatch(c -> c.name().equalsIgnoreCase(ROW_ID))) {
+      table.layout(layout -> layout.withRowKey(List.of(ROW_ID)));
+    }
     for (Row row : session.ask(FOREIGN_KEYS, name.name())) {
       TableName target = new TableName(SCHEMA, row.text(2));
       metadata.foreignKeyColumn(name, row.text(0), row.text(1), target, row.text(3));

@@ -30,7 +30,6 @@ public final class SqliteBackend extends ProcessBackend {
 
   private final Path file;
   private final WarehouseOptions options;
-  private final RowOrderCheck rowOrder = new RowOrderCheck();
 
   public SqliteBackend(Path file, WarehouseOptions options) {
     this(file, options, MemoryBudget.DEFAULT);
@@ -67,7 +66,6 @@ public final class SqliteBackend extends ProcessBackend {
   public Reading read(Session session, @Nullable Reading last) throws SQLException {
     Metadata metadata = new MetadataReader(session, file).read(options.schemas());
     String version = definitions(session);
-    rowOrder.learn(metadata);
     return new Reading(
         metadata, metadata.tables().stream().collect(toMap(Table::name, table -> version)));
   }
@@ -87,13 +85,14 @@ public final class SqliteBackend extends ProcessBackend {
   @Override
   protected Rows attempt(Session session, GuardedQuery query, WarehouseOptions bounds)
       throws SQLException {
+    String sql;
     try {
-      rowOrder.secure(query, session);
+      sql = Plans.steered(query, session).sql();
       ZoneCheck.secure(query.sql(), options.timeZone(), session);
     } catch (SQLException e) {
       throw isLost(e) ? e : SqliteEngine.notCompiled(e);
     }
-    return session.fetch(query.sql(), query.maxRows(), bounds);
+    return session.fetch(sql, query.maxRows(), bounds);
   }
 
   @Override
