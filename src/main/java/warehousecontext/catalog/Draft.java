@@ -3,7 +3,6 @@ package warehousecontext.catalog;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,15 +99,14 @@ public final class Draft {
   }
 
   void markPiiByName() {
-    // Large warehouses repeat a few column names many times over.
-    Map<List<String>, Boolean> verdicts = new HashMap<>();
-    UnaryOperator<Column> mark =
-        column ->
-            verdicts.computeIfAbsent(
-                    List.of(column.name(), column.type()), unused -> PiiNames.unmistakable(column))
-                ? column.withPii(PiiKind.NAMED)
-                : column;
-    tables.replaceAll((name, table) -> table.toBuilder().changeColumns(mark).build());
+    PiiNames judge = new PiiNames();
+    tables.replaceAll(
+        (name, table) -> {
+          Set<String> personal = judge.masked(table).keySet();
+          UnaryOperator<Column> mark =
+              column -> personal.contains(column.name()) ? column.withPii(PiiKind.NAMED) : column;
+          return personal.isEmpty() ? table : table.toBuilder().changeColumns(mark).build();
+        });
   }
 
   /** Draws what follows from all layers together, and drops each mention of something hidden. */

@@ -10,6 +10,6 @@ public enum PiiKind {
   DERIVED,
   /** Beside {@link #DERIVED}: it only may, as the SQL that makes it cannot be traced. */
   UNTRACED,
-  /** Its name is unmistakable. */
+  /** Its name says so: see {@link PiiNames}. */
   NAMED
 }

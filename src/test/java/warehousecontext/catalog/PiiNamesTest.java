@@ -2,12 +2,62 @@ package warehousecontext.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.Set;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import warehousecontext.sql.TableName;
 
 class PiiNamesTest {
+  private record Verdict(String column, boolean personal, boolean masked) {}
+
+  @Test
+  void aNameIsJudgedWithItsTableAndItsType() throws IOException {
+    assertThat(verdicts("names.txt")).filteredOn(v -> v.personal() != v.masked()).isEmpty();
+  }
+
+  @Test
+  void mostHeldOutNamesAreJudgedRightly() throws IOException {
+    List<Verdict> all = verdicts("held-out.txt");
+    long personal = all.stream().filter(Verdict::personal).count();
+    long masked = all.stream().filter(Verdict::masked).count();
+    long both = all.stream().filter(v -> v.personal() && v.masked()).count();
+    System.out.printf(
+        "Held-out names: %d, personal %d, masked %d, both %d%n",
+        all.size(), personal, masked, both);
+
+    assertThat((double) both / personal).isGreaterThanOrEqualTo(0.90);
+    assertThat((double) both / masked).isGreaterThanOrEqualTo(0.95);
+  }
+
+  @Test
+  void moreIsSuggestedThanIsMasked() {
+    Table.Builder staff = Table.builder("s", "staff").column("salary", "DECIMAL(9,2)");
+    names("diagnosis gender latitude photo_url notes title").forEach(c -> staff.column(c, "TEXT"));
+
+    assertThat(new PiiNames().masked(staff.build())).isEmpty();
+    assertThat(new PiiNames().suggested(staff.build()))
+        .isEqualTo(
+            Map.of(
+                "salary", Personal.PAY,
+                "diagnosis", Personal.HEALTH,
+                "gender", Personal.TRAIT,
+                "latitude", Personal.POSITION,
+                "photo_url", Personal.PHOTO,
+                "notes", Personal.FREE_TEXT));
+  }
+
+  @Test
+  void aColumnSaysWhoseItsFieldsAre() {
+    assertThat(personal("buyer", "STRUCT(id INTEGER, name VARCHAR)")).isTrue();
+    assertThat(personal("items", "STRUCT(id INTEGER, name VARCHAR)[]")).isFalse();
+  }
+
   @Test
   void unmistakableNamesArePersonalInAnySpelling() {
     assertThat(
@@ -31,9 +81,9 @@ class PiiNamesTest {
                 """
                 name id email_opt_in email_count email_verified email_domain email_sent_at emails
                 has_email hasemail has_phone is_email num_phones opt_in_email p_channel_email
-                phone_type phone_model microphone iphone smartphone voicemail adobe lesson mobile
+                phone_type phone_model microphone iphone smartphone voicemail adobe lesson
                 email_id el_nino active_phones
-                birth_year card_type days_since_last_email password_changed_at address home 1 _
+                birth_year card_type days_since_last_email password_changed_at home 1 _
                 """))
         .noneMatch(name -> personal(name, "VARCHAR"));
   }
@@ -96,10 +146,10 @@ class PiiNamesTest {
 
   @Test
   void aPluralIsPersonalWhereTheTypeHoldsMany() {
-    for (String type : List.of("VARCHAR[]", "array<string>", "ARRAY", "jsonb")) {
+    for (String type : List.of("VARCHAR[]", "array<string>", "ARRAY", "jsonb", "set('a','b')")) {
       assertThat(names("emails cc_emails phones ssns home_addresses email_list faxes emails_work"))
           .allMatch(name -> personal(name, type));
-      assertThat(names("tags addresses email_domains has_emails microphones list s"))
+      assertThat(names("tags email_domains has_emails microphones list s"))
           .noneMatch(name -> personal(name, type));
     }
     assertThat(personal("emails", "INTEGER")).isFalse();
@@ -119,6 +169,34 @@ class PiiNamesTest {
   }
 
   private static boolean personal(String name, String type) {
-    return PiiNames.unmistakable(Column.of(name, type));
+    return !new PiiNames().masked(Table.builder("s", "t").column(name, type).build()).isEmpty();
+  }
+
+  private static List<Verdict> verdicts(String resource) throws IOException {
+    List<Verdict> verdicts = new ArrayList<>();
+    try (InputStream in = PiiNamesTest.class.getResourceAsStream("/personal/" + resource)) {
+      new String(in.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.startsWith("#"))
+          .forEach(line -> verdicts.addAll(verdicts(names(line))));
+    }
+    return verdicts;
+  }
+
+  /** For a table's name followed by its labelled columns. */
+  private static List<Verdict> verdicts(List<String> line) {
+    List<String[]> labels = line.stream().skip(1).map(c -> (c + ":TEXT").split(":", -1)).toList();
+    Table.Builder table = Table.builder("s", line.get(0));
+    labels.forEach(label -> table.column(label[0].substring(1), label[1]));
+    Set<String> masked = new PiiNames().masked(table.build()).keySet();
+    return labels.stream()
+        .map(label -> label[0])
+        .map(
+            name ->
+                new Verdict(
+                    line.get(0) + "." + name.substring(1),
+                    name.startsWith("+"),
+                    masked.contains(name.substring(1))))
+        .toList();
   }
 }

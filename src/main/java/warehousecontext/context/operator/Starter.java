@@ -14,6 +14,7 @@ import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Layer;
+import warehousecontext.catalog.Personal;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.PiiNames;
 import warehousecontext.catalog.Table;
@@ -50,6 +51,7 @@ public final class Starter {
   private static final Pattern NOT_IN_YAML =
       Pattern.compile("[\\x7f-\\x9f\\u2028\\u2029\\ufeff\\ufffe\\uffff]");
 
+  private final PiiNames names = new PiiNames();
   private final Survey survey;
   private final Snapshot snapshot;
 
@@ -138,9 +140,12 @@ public final class Starter {
               lines.add(FRESHNESS_COLUMN + scalar(column) + "  # by its name");
               lines.add(EXPECTED_HOURS);
             });
+    Map<String, Personal> named = names.suggested(table);
     List<String> columns = new ArrayList<>();
     for (Column column : table.visibleColumns()) {
-      columns.addAll(column(table, column, looks.get(column.name())));
+      Optional<String> why =
+          whyPersonal(table, column, looks.get(column.name()), named.get(column.name()));
+      columns.addAll(column(table, column, why));
     }
     if (!columns.isEmpty()) {
       lines.add("columns:");
@@ -149,7 +154,7 @@ public final class Starter {
     entries.put(table.name(), lines);
   }
 
-  private List<String> column(Table table, Column column, @Nullable String looksLike) {
+  private List<String> column(Table table, Column column, Optional<String> whyPersonal) {
     List<String> lines = new ArrayList<>();
     if (column.description() != null) {
       lines.add("    description: " + scalar(column.description()));
@@ -159,7 +164,7 @@ public final class Starter {
         .findFirst()
         .map(key -> snapshot.display(key.target(), key.targetColumns().get(0)))
         .ifPresent(target -> lines.add("    references: " + scalar(target)));
-    whyPersonal(table, column, looksLike).ifPresent(why -> lines.add("    pii: true  # " + why));
+    whyPersonal.ifPresent(why -> lines.add("    pii: true  # " + why));
     if (!lines.isEmpty()) {
       lines.add(0, "  " + scalar(column.name()) + ":");
     }
@@ -173,7 +178,7 @@ public final class Starter {
 
   /** Derived PII is left to tracing, which follows the source's flag and can be cleared. */
   private static Optional<String> whyPersonal(
-      Table table, Column column, @Nullable String looksLike) {
+      Table table, Column column, @Nullable String looksLike, @Nullable Personal named) {
     if (column.piiEvidence().contains(PiiKind.DECLARED)) {
       return Optional.of("already declared");
     }
@@ -184,7 +189,7 @@ public final class Starter {
       return Optional.of("its values look like " + looksLike);
     }
     boolean derived = table.isBuilt() && column.piiEvidence().contains(PiiKind.DERIVED);
-    return !derived && PiiNames.likely(column) ? Optional.of("by its name") : Optional.empty();
+    return derived || named == null ? Optional.empty() : Optional.of("named like " + named.label());
   }
 
   private static Optional<String> freshnessColumn(Table table) {

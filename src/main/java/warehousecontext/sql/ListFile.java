@@ -12,17 +12,18 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * The text files that describe a dialect: {@code [section]} headings over comma-separated entries,
- * with {@code #} starting a line of comment. A section may come more than once. A comma in
- * parentheses separates nothing.
+ * The text files in the JAR that describe a dialect or list terms: {@code [section]} headings over
+ * comma-separated entries, with {@code #} starting a line of comment. A section may come more than
+ * once. A comma in parentheses separates nothing.
  */
-final class DialectFile {
+public final class ListFile {
   private final Map<String, List<String>> sections = new HashMap<>();
 
-  DialectFile(String... resources) {
+  /** These files of one folder, read as if they were one. */
+  public ListFile(String folder, String... resources) {
     List<String> section = new ArrayList<>();
     for (String resource : resources) {
-      for (String line : text(resource).split("\n")) {
+      for (String line : text("/" + folder + "/" + resource).split("\n")) {
         if (line.startsWith("[")) {
           String heading = line.substring(1, line.indexOf(']'));
           section = sections.computeIfAbsent(heading, unused -> new ArrayList<>());
@@ -33,7 +34,7 @@ final class DialectFile {
     }
   }
 
-  List<String> section(String heading) {
+  public List<String> section(String heading) {
     return sections.getOrDefault(heading, List.of());
   }
 
@@ -61,7 +62,7 @@ final class DialectFile {
   }
 
   private static String text(String resource) {
-    try (InputStream in = DialectFile.class.getResourceAsStream("/dialects/" + resource)) {
+    try (InputStream in = ListFile.class.getResourceAsStream(resource)) {
       return new String(Objects.requireNonNull(in, resource).readAllBytes(), UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
