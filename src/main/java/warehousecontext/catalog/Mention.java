@@ -67,7 +67,7 @@ record Mention(String token, Personal kind, Strength strength, String owner) {
         term.kind() == Personal.PHONE
             && !owner.isEmpty()
             && type.contains("int")
- && !type.contains("big")
+            && !type.contains("big")
             && !Channels.isSpeltOut(token);
     if (term.strength() == Strength.ALWAYS) {
       return count ? Strength.ALONE : Strength.ALWAYS;
@@ -98,7 +98,8 @@ record Mention(String token, Personal kind, Strength strength, String owner) {
       // In ships, ship_name is the vessel's.
       return kind != Personal.NAME || table.kind() == Subject.Kind.PEOPLE || !isIn(table);
     }
-    if (TERMS.is(Role.THINGS, owner) || (table.kind() == Subject.Kind.LEDGER && kind == Personal.ADDRESS)) {
+    if (TERMS.is(Role.THINGS, owner)
+        || (table.kind() == Subject.Kind.LEDGER && kind == Personal.ADDRESS)) {
       return false;
     }
     if (!owner.isEmpty() && !table.isAbbreviatedBy(owner)) {

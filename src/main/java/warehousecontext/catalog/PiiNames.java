@@ -67,7 +67,10 @@ public final class PiiNames {
 
   private static Subject subject(Table table, List<Reading> columns) {
     Subject named = Subject.of(table.name().name());
-    if (named.kind() != Subject.Kind.PEOPLE && columns.stream().flatMap(c -> c.tokens().stream()).anyMatch(t -> TERMS.is(Role.LEDGERS, t))) {
+    if (named.kind() != Subject.Kind.PEOPLE
+        && columns.stream()
+            .flatMap(c -> c.tokens().stream())
+            .anyMatch(t -> TERMS.is(Role.LEDGERS, t))) {
       return named.as(Subject.Kind.LEDGER);
     }
     return named.kind() == Subject.Kind.UNKNOWN

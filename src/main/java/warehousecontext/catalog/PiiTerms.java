@@ -144,7 +144,9 @@ final class PiiTerms {
     for (int end = pieces.size(); end > 0; ) {
       int start = startOfEntry(pieces, end);
       // In national_id_number the last word qualifies a longer entry than it would make.
-      if (start < end - 1 && isQualifier(pieces.get(end - 1)) && startOfEntry(pieces, end - 1) < start) {
+      if (start < end - 1
+          && isQualifier(pieces.get(end - 1))
+          && startOfEntry(pieces, end - 1) < start) {
         start = end - 1;
       }
       tokens.add(String.join("", pieces.subList(start, end)));

@@ -109,7 +109,13 @@ record Subject(List<String> words, Subject.Kind kind) {
     }
     return TERMS.isKnown(word)
         ? word
-        : candidates.stream().filter(Subject::endsInKnownWord).findFirst().orElse(word.endsWith("s") && word.length() > 1 ? word.substring(0, word.length() - 1) : word);
+        : candidates.stream()
+            .filter(Subject::endsInKnownWord)
+            .findFirst()
+            .orElse(
+                word.endsWith("s") && word.length() > 1
+                    ? word.substring(0, word.length() - 1)
+                    : word);
   }
 
   private static boolean endsInKnownWord(String word) {

@@ -87,7 +87,8 @@ public final class Dialect {
 
   private Dialect(String name, Set<String> modes) {
     this.name = name;
-    var file = new ListFile("dialects", "common.txt", name + "/syntax.txt", name + "/functions.txt");
+    var file =
+        new ListFile("dialects", "common.txt", name + "/syntax.txt", name + "/functions.txt");
     for (String trait : file.section("traits")) {
       traits.add(constant(Trait.class, trait));
     }

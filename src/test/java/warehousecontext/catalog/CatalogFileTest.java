@@ -96,7 +96,8 @@ class CatalogFileTest {
                   tier: { <<: *personal, description: Level. }
                   id: *personal
             """);
-    assertThat(Shop.masked(catalog, "customers")).containsExactly("id", "name", "email", "tier");
+    assertThat(Shop.masked(catalog, "customers"))
+        .containsExactly("id", "name", "email", "Tax Code", "tier");
   }
 
   @Test

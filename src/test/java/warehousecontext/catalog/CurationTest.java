@@ -103,7 +103,7 @@ class CurationTest {
               Payroll: { hidden: false }
             """);
 
-    assertThat(masked(catalog, "customers")).containsExactly("email", "Tax Code", "tier");
+    assertThat(masked(catalog, "customers")).containsExactly("name", "email", "Tax Code", "tier");
     assertThat(get(catalog, "payroll").hidden()).isTrue();
     assertThat(catalog.unmatched()).hasSize(2).allMatch(line -> line.contains("same table"));
   }

@@ -28,7 +28,7 @@ class MainTest {
     TestWarehouse.build(
         folder,
         "CREATE TABLE people AS FROM (VALUES (7, 'Åse', 'a@example.org'), (120, NULL,"
-            + " 'b@example.org')) t(id, name, email)");
+            + " 'b@example.org')) t(id, city, email)");
     Files.writeString(folder.resolve("bad.yaml"), "tables:\n  people:\n    ownr: me\n");
     Files.writeString(folder.resolve("bad.json"), "{");
   }
@@ -95,7 +95,7 @@ class MainTest {
 
     assertThat(run.out().lines())
         .containsExactly(
-            " id  name  email", "---  ----  -----", "  7  Åse   ***", "120  NULL  ***", "(2 rows)");
+            " id  city  email", "---  ----  -----", "  7  Åse   ***", "120  NULL  ***", "(2 rows)");
     assertThat(run.status()).isZero();
   }
 

@@ -55,7 +55,7 @@ class OperatorWarningsTest {
     List<String> warnings = new ArrayList<>();
     Snapshots snapshots =
         new Snapshots(
-            warehouse, new Knowledge(List.of(layer::get), true, Notes.none()), warnings::add);
+            warehouse, new Knowledge(List.of(layer::get), false, Notes.none()), warnings::add);
     snapshots.current();
 
     layer.set(CatalogFile.parse("c.yaml", cut));
