@@ -15,9 +15,6 @@ final class RowOrderBenchmark {
   private static final int ROW_LIMIT = 100;
   private static final long NANOS_FOR_EACH = 1_500_000_000L;
 
-  /** Its served time less the engine's is the server's fixed cost. */
-  private static final String TRIVIAL = "SELECT id FROM orders WHERE id = 7";
-
   private static final List<String> QUERIES =
       List.of(
           "SELECT * FROM users LIMIT 10",
@@ -47,26 +44,31 @@ final class RowOrderBenchmark {
             ? List.of(args).subList(1, args.length)
             : List.of("sqlite", "postgres", "mysql");
     for (String dialect : dialects) {
-      try (ScratchDatabase database = ScratchDatabase.create(dialect, "row_order_cost")) {
-        fill(database, dialect, users);
-        measure(database, dialect);
+      try (ScratchDatabase full = ScratchDatabase.create(dialect, "row_order_full");
+          ScratchDatabase tiny = ScratchDatabase.create(dialect, "row_order_tiny")) {
+        fill(full, dialect, users, 5_000);
+        fill(tiny, dialect, 10, 10);
+        print(
+            "%n%s%n%10s %10s %10s %10s%n",
+            dialect, "engine ms", "served ms", "fixed ms", "allowed ms");
+        measure(full, tiny);
       }
     }
   }
 
-  private static void measure(ScratchDatabase database, String dialect) throws Exception {
-    Guard guard = database.guard();
+  /** The fixed cost of a query is what serving adds to it on tables of ten rows. */
+  private static void measure(ScratchDatabase full, ScratchDatabase tiny) throws Exception {
+    Guard guard = full.guard();
+    Guard tinyGuard = tiny.guard();
     for (int i = 0; i < 2_000; i++) {
-      serve(database, guard, QUERIES.get(i % 4));
+      serve(tiny, tinyGuard, QUERIES.get(i % QUERIES.size()));
+      serve(full, guard, QUERIES.get(0));
     }
-    double fixed =
-        millis(() -> serve(database, guard, TRIVIAL)) - millis(() -> database.direct(TRIVIAL));
-    print("%n%s, with a fixed cost of %.2f ms%n", dialect, fixed);
-    print("%10s %10s %10s%n", "engine ms", "served ms", "allowed ms");
     for (String sql : QUERIES) {
-      double engine = millis(() -> database.direct(sql));
-      double served = millis(() -> serve(database, guard, sql));
-      print("%10.2f %10.2f %10.2f  %s%n", engine, served, fixed + 1.5 * engine, sql);
+      double fixed = millis(() -> serve(tiny, tinyGuard, sql)) - millis(() -> tiny.direct(sql));
+      double engine = millis(() -> full.direct(sql));
+      double served = millis(() -> serve(full, guard, sql));
+      print("%10.2f %10.2f %10.2f %10.2f  %s%n", engine, served, fixed, fixed + 1.5 * engine, sql);
     }
   }
 
@@ -88,7 +90,7 @@ final class RowOrderBenchmark {
     return nanos[runs / 2] / 1e6;
   }
 
-  private static void fill(ScratchDatabase database, String dialect, int users)
+  private static void fill(ScratchDatabase database, String dialect, int users, int orders)
       throws SQLException {
     String email =
         dialect.equals("mysql")
@@ -109,7 +111,7 @@ final class RowOrderBenchmark {
         "CREATE INDEX by_created ON users (created)",
         "CREATE VIEW user_view AS SELECT id, email, town FROM users",
         "CREATE TABLE orders (id INTEGER PRIMARY KEY, account INTEGER, total DOUBLE PRECISION)",
-        "INSERT INTO orders SELECT n, n * 37, n * 0.1 FROM " + numbers + " WHERE n < 5000",
+        "INSERT INTO orders SELECT n, n * 37, n * 0.1 FROM " + numbers + " WHERE n < " + orders,
         switch (dialect) {
           case "postgres" -> "VACUUM ANALYZE";
           case "mysql" -> "ANALYZE TABLE users, orders";

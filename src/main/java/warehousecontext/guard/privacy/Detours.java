@@ -70,7 +70,8 @@ final class Detours {
             Views.isView(table) ? ofView(relation, table, left) : ofTable(relation, table));
       }
     }
-    Steering steering = new Steering(Set.copyOf(left), hasLookups(), ownSorts);
+    boolean lookups = takesHints() ? sought.anyTable(this::losesAnIndex) : hasLookups();
+    Steering steering = new Steering(Set.copyOf(left), lookups, ownSorts);
     return new OrderPlan(analysis.query(), accesses, steering, null);
   }
 
@@ -79,10 +80,8 @@ final class Detours {
     Map<Integer, Access> accesses = new HashMap<>();
     for (Relation relation : analysis.relations().values()) {
       Table table = relation.table();
-      if (table != null && table.sensitive() && !Views.isView(table)) {
-        if (sparesSafeIndexes(dialect) && !losesAnIndex(table)) {
-          accesses.put(relation.id(), hint(table));
-        }
+      if (table != null && table.sensitive() && !Views.isView(table) && !losesAnIndex(table)) {
+        accesses.put(relation.id(), sparesSafeIndexes(dialect) ? hint(table) : Access.FREE);
       }
     }
     return accesses;

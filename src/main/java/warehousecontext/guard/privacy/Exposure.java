@@ -16,7 +16,7 @@ import warehousecontext.sql.Trait;
  *
  * @param indexes those that hold PII, also under views
  * @param storedByPii whether a table keeps its rows in that order, so that every plan has it
- * @param unseen whether the warehouse keeps a view's definition back, so that it may read anything
+ * @param unseen whether the warehouse keeps back a view's definition or its tables
  */
 record Exposure(Set<String> indexes, boolean storedByPii, boolean unseen) {
 
@@ -32,7 +32,7 @@ record Exposure(Set<String> indexes, boolean storedByPii, boolean unseen) {
         indexes.addAll(indexes(table, false));
         storedByPii |= !areOpen(table, table.layout().storedBy());
         if (Views.isView(table)) {
-          unseen |= table.viewSql() == null && catalog.dialect().has(Trait.SORTED_VIEWS);
+          unseen |= table.reads().isEmpty() && catalog.dialect().has(Trait.SORTED_VIEWS);
           table.reads().forEach(name -> catalog.table(name).ifPresent(waiting::add));
         }
       }

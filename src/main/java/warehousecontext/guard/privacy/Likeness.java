@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.Field;
 import warehousecontext.guard.resolve.Relation;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Dialect.Words;
@@ -20,6 +21,7 @@ import warehousecontext.sql.From.Join.Kind;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.SqlFunction.Flag;
+import warehousecontext.sql.Trait;
 
 /**
  * Tells when things that compare equal are the same: rows by their keys, and values by their types.
@@ -81,10 +83,16 @@ final class Likeness {
                     .map(at -> at.stream().map(i -> table.columns().get(i).name()).toList())
                     .toList();
     return candidates.stream()
-        .filter(key -> key.stream().noneMatch(table.layout().collated()::contains))
-        .filter(
-            key -> key.stream().flatMap(c -> table.column(c).stream()).noneMatch(table::conceals))
+        .filter(key -> key.stream().allMatch(column -> canBeSortedBy(table, column)))
         .findFirst();
+  }
+
+  /** A key's column that is not listed is the row's number, or one that the role may not read. */
+  private boolean canBeSortedBy(Table table, String name) {
+    return table
+        .column(name)
+        .map(column -> !table.conceals(column) && !table.layout().collated().contains(name))
+        .orElse(analysis.dialect().has(Trait.ROW_IDS));
   }
 
   private Optional<List<Integer>> outputsOfKey(@Nullable Query query) {
@@ -162,7 +170,7 @@ final class Likeness {
     if (table != null) {
       return table.column(name).filter(column -> hasType(table, column, types)).isPresent();
     }
-    int position = relation.fields().stream().map(field -> field.printed()).toList().indexOf(name);
+    int position = relation.fields().stream().map(Field::printed).toList().indexOf(name);
     return outputHasType(relation.definition(), position, types);
   }
 

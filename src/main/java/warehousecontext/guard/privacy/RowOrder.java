@@ -58,7 +58,7 @@ public final class RowOrder {
     }
     Map<Integer, Access> hints = detours.costlessHints();
     return plan.withShortcut(
-        new OrderPlan(written, hints, new Steering(exposure.indexes(), true, ownSorts), null));
+        new OrderPlan(written, hints, new Steering(exposure.indexes(), false, ownSorts), null));
   }
 
   /** Whether a plain read of this table or view could come in the order of an index on PII. */

@@ -103,11 +103,12 @@ final class SoughtColumns {
     return query.withCtes(with).withBody(select.withItems(items).map(new InSubqueriesOfFrom()));
   }
 
+  /** A distinct count may sort by its column. */
   private static boolean isIdle(Expr value) {
     return value instanceof Expr.Column
         || (value instanceof Call call
             && call.counts()
-            && call.children().size() == 1
+            && call.isPlain()
             && call.values().get(0) instanceof Expr.Column);
   }
 

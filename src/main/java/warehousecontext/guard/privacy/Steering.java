@@ -8,8 +8,8 @@ import warehousecontext.guard.Refusal;
  * its engine to this with settings, or by asking for the plan.
  *
  * @param indexes it must not read these, which hold PII
- * @param lookups whether a condition or a sort could lead it into one of them; if not, it would
- *     only read one in place of its table
+ * @param lookups whether the query could have searched or sorted by an index that it is kept from;
+ *     if not, the engine would only read such an index in place of its table
  * @param ownSorts whether it must make no sort or index of its own, which could take in PII
  */
 public record Steering(Set<String> indexes, boolean lookups, boolean ownSorts) {

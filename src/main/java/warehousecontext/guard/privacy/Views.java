@@ -3,6 +3,7 @@ package warehousecontext.guard.privacy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
@@ -33,6 +34,8 @@ final class Views {
     /** Nothing can be done about what goes on in it, so it is read as a table would be. */
     static final View UNSEEN = new View(null, true, false);
   }
+
+  private static final Pattern ORDER = Pattern.compile("(?i)\\bORDER\\s+BY\\b");
 
   private final Catalog catalog;
   private final Map<TableName, View> known = new HashMap<>();
@@ -69,6 +72,10 @@ final class Views {
     try {
       String text = StoredSql.of(sql, catalog.dialect(), catalog.userFunctions()).query();
       Query query = new Parser(catalog.dialect()).parse(text, Map.of());
+      if (view.reads().isEmpty()) {
+        // Its tables are kept back, so it is as good as unseen, but may have an order to keep.
+        return new View(null, true, ORDER.matcher(text).find());
+      }
       Analysis analysis = Resolver.analyse(query, catalog, new ReadBy(view, catalog));
       return analysis.outputs().size() == view.columns().size()
           ? TieBreaks.forView(analysis, this)

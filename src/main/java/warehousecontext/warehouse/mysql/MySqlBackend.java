@@ -102,10 +102,7 @@ public final class MySqlBackend implements JdbcBackend {
 
   @Override
   public Fetch plan(GuardedQuery query, Statement statement) throws SQLException {
-    session.startQuery(
-        statement.getConnection(),
-        query.checkedAgainst().modes(),
-        options.timeout().plusSeconds(2));
+    session.startQuery(statement.getConnection(), query, options.timeout().plusSeconds(2));
     GuardedQuery steered = Plans.steered(query, statement.getConnection());
     Fetch fetch = ResultShape.fetch(steered, statement, options);
     statement.setFetchSize(ROWS_AT_A_TIME);

@@ -9,13 +9,13 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import warehousecontext.guard.GuardedQuery;
 import warehousecontext.warehouse.Statements;
 
 /** A session's settings. They are set anew for each use, so that no statement can loosen them. */
 record Session(ZoneId timeZone) {
   /**
    * MariaDB skips comments for versions of MySQL from 5.7, and MySQL skips those for MariaDB.
-   * Without a hash join, two tables whose indexes are off limits would be joined in square time.
    * MySQL's usual sort buffer cannot hold one wide row of a view that is read sorted.
    */
   @SuppressWarnings("InlineFormatString") // It is too long to read inline.
@@ -26,8 +26,14 @@ record Session(ZoneId timeZone) {
         group_concat_max_len = 16777216, sort_buffer_size = 8388608
         /*!50708 , max_execution_time = %d */
         /*M! , max_statement_time = %d, max_error_count = 1024,
-          join_cache_level = greatest(@@global.join_cache_level, 4) */
+          join_cache_level = greatest(@@global.join_cache_level, %d) */
       """;
+
+  /**
+   * MariaDB's level for hash joins. Without them, a table whose index is off limits would be joined
+   * in square time; with them, the planner passes over indexes that are quicker.
+   */
+  private static final int HASH_JOINS = 4;
 
   /** What a new client has for a variable: the server's, unless {@code init_connect} sets it. */
   private static final String CLIENTS =
@@ -62,8 +68,10 @@ record Session(ZoneId timeZone) {
   }
 
   /** Starts a read-only transaction that reads SQL in the modes that the guard read it in. */
-  void startQuery(Connection connection, Set<String> modes, Duration limit) throws SQLException {
-    pin(connection, modes.isEmpty() ? "0" : "'" + String.join(",", modes) + "'", "DEFAULT", limit);
+  void startQuery(Connection connection, GuardedQuery query, Duration limit) throws SQLException {
+    Set<String> modes = query.checkedAgainst().modes();
+    String mode = modes.isEmpty() ? "0" : "'" + String.join(",", modes) + "'";
+    pin(connection, mode, "DEFAULT", limit, query.steering().lookups() ? HASH_JOINS : 0);
     Statements.execute(
         connection, "SET SESSION TRANSACTION READ ONLY", "START TRANSACTION READ ONLY");
   }
@@ -73,7 +81,7 @@ record Session(ZoneId timeZone) {
    * a number, as {@code ''} is null under EMPTY_STRING_IS_NULL.
    */
   void forMetadata(Connection connection, Duration limit) throws SQLException {
-    pin(connection, "0", "1 /*M! - 1 */", limit);
+    pin(connection, "0", "1 /*M! - 1 */", limit, 0);
   }
 
   /** An offset needs no time zone tables on the server. */
@@ -81,12 +89,12 @@ record Session(ZoneId timeZone) {
     return id(timeZone.normalized());
   }
 
-  private void pin(Connection connection, String modes, String lockWait, Duration limit)
+  private void pin(Connection connection, String modes, String lockWait, Duration limit, int joins)
       throws SQLException {
     Statements.execute(
         connection,
         String.format(
-            Locale.ROOT, PIN, modes, lockWait, zone(), limit.toMillis(), limit.toSeconds()));
+            Locale.ROOT, PIN, modes, lockWait, zone(), limit.toMillis(), limit.toSeconds(), joins));
   }
 
   private static String id(ZoneId zone) {

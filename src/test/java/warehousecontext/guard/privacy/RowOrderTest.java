@@ -70,6 +70,7 @@ class RowOrderTest {
           true  | SELECT id FROM people WHERE team = 3
           true  | SELECT id FROM (SELECT id, team AS side FROM stacked) s WHERE side = 3
           true  | SELECT abs(id), team FROM people ORDER BY 2
+          true  | SELECT count(DISTINCT team), array_agg(id) FROM people
           true  | SELECT id FROM third
           true  | SELECT id FROM unreadable
           true  | SELECT id FROM policed
@@ -87,9 +88,10 @@ class RowOrderTest {
     assertThat(shortcut.steering().indexes()).containsExactly("by_mail");
   }
 
-  @Test
-  void aViewWhoseDefinitionIsKeptBackIsAlwaysSorted() {
-    GuardedQuery query = check("mysql", "SELECT id FROM unseen");
+  @ParameterizedTest
+  @ValueSource(strings = {"unseen", "window_on_others"})
+  void aViewWhoseDefinitionOrTablesAreKeptBackIsAlwaysSorted(String view) {
+    GuardedQuery query = check("mysql", "SELECT id FROM " + view);
     assertThat(query.sql()).contains("ORDER BY");
     assertThat(query.shortcut()).isEmpty();
   }
@@ -111,6 +113,7 @@ class RowOrderTest {
             view("stacked", "SELECT * FROM plain"),
             view("third", "SELECT * FROM people WHERE team = 3"),
             view("unreadable", "SELECT * FROM people WHERE ('"),
+            view("window_on_others", "SELECT * FROM elsewhere"),
             view("unseen", ""));
     Metadata metadata = new Metadata("db", List.of("main"), tables, Set.of());
     return new Guard(Tracer.of(Catalog.of(metadata, Dialect.named(dialect))).catalog())
