@@ -46,9 +46,9 @@ final class Outline {
   final Parts<Query.Slice> fetches = new Parts<>();
 
   /** Clauses that JSqlParser does not know, by the table or select list that they follow. */
-  final Map<From, Expr> matchConditions = new IdentityHashMap<>();
+  final IdentityHashMap<From, Expr> matchConditions = new IdentityHashMap<>();
 
-  final Map<ClauseParser.SelectList, Sample> samples = new IdentityHashMap<>();
+  final IdentityHashMap<ClauseParser.SelectList, Sample> samples = new IdentityHashMap<>();
 
   private final Tokens source;
   private final StringBuilder text = new StringBuilder();
@@ -86,7 +86,7 @@ final class Outline {
     }
 
     /** Notes a clause that belongs to the latest part, which can have only one. */
-    <C> void attach(Map<T, C> clauses, C clause) {
+    <C> void attach(IdentityHashMap<T, C> clauses, C clause) {
       if (last == null || clauses.put(last, clause) != null) {
         throw outOfPlace();
       }
