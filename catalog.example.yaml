@@ -6,6 +6,8 @@
 definitions:
   net revenue: Paid orders only, after refunds. Use the metric revenue on orders.
 
+unlisted: open # with masked, a column without an entry is masked and a table without one hidden
+
 tables:
   orders: # or schema.table
     description: One row per order placed in the web shop.
@@ -42,7 +44,9 @@ tables:
     description: One row per person who has ordered.
     grain: id
     columns:
-      name: { pii: true } # reads '***'; may be selected and counted, nothing else
+      name: { pii: true } # reads '***'
+      email_domain: { sql: "split_part(email, '@', 2)", pii: false } # computed, and open
+      email_key: { sql: lower(email), match: true } # masked, but may be grouped and joined by
       login_token: { hidden: true } # looks as if it did not exist
 
   stores:

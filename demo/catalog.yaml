@@ -115,7 +115,11 @@ tables:
       credit_status:
         values: { A: Open terms, B: Standard terms, C: Pays in advance, H: On credit hold }
       contact_name: { description: The person we deal with., pii: true }
-      contact_email: { description: That person's address., pii: true }
+      contact_email: { description: That person's address., pii: true, match: true }
+      contact_domain:
+        description: The part of that address after the @.
+        sql: split_part(contact_email, '@', 2)
+        pii: false
       account_notes: { description: Free text from the chartering desk. Not reviewed. }
 
   stg_voyages:

@@ -45,9 +45,9 @@ class ArchitectureTest {
   @CsvSource({
     "parse, parse",
     "resolve, resolve|parse",
-    "privacy, privacy|resolve|parse",
+    "privacy, privacy|resolve|parse|grain",
     "grain, grain|resolve",
-    "rewrite, rewrite|resolve|privacy"
+    "rewrite, rewrite|resolve|privacy|grain"
   })
   void aPassKnowsOnlyThePassesBeforeIt(String pass, String known) {
     noClasses()

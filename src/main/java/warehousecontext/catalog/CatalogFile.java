@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The curated YAML file, as a layer. It is checked whole when read, before any warehouse is. */
 public final class CatalogFile implements Layer {
   static final int MAX_BYTES = 16 << 20;
-  static final List<String> KEYS = List.of("definitions", "tables", "tools");
+  static final List<String> KEYS = List.of("definitions", "tables", "unlisted", "tools");
   static final List<String> TOOL_KEYS = List.of("description", "sql", "parameters");
   static final List<String> PARAMETER_KEYS = List.of("type", "description");
 
@@ -31,7 +31,14 @@ public final class CatalogFile implements Layer {
           "run_query",
           "add_table_note");
 
+  /** What becomes of a column without an entry. */
+  private enum Unlisted {
+    OPEN,
+    MASKED
+  }
+
   private final String name;
+  private final Unlisted unlisted;
   private final List<Definition> definitions;
   private final List<TableEntry> tables;
   private final List<CatalogTool> tools;
@@ -49,6 +56,8 @@ public final class CatalogFile implements Layer {
     }
     fields.get("tools").ifPresent(CatalogFile::refuseNamesEqualButForCase);
     this.name = name;
+    this.unlisted =
+        fields.get("unlisted").map(value -> value.oneOf(Unlisted.class)).orElse(Unlisted.OPEN);
     this.definitions =
         fields.entries("definitions", term -> new Definition(term.key(), term.text()));
     this.tables = fields.entries("tables", TableEntry::read);
@@ -93,7 +102,11 @@ public final class CatalogFile implements Layer {
   @Override
   public void applyTo(Draft draft) {
     draft.definitions.addAll(definitions);
-    new Curation(draft, name).apply(tables);
+    Curation curation = new Curation(draft, name);
+    curation.apply(tables);
+    if (unlisted == Unlisted.MASKED) {
+      curation.closeUnlisted();
+    }
   }
 
   static void refuseNamesEqualButForCase(YamlValue mapping) {

@@ -12,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  * A column. Start from {@link #of} and add what is known.
  *
  * @param name as the warehouse stores it
- * @param generatedAs the SQL expression of a generated column
+ * @param generatedAs the SQL expression of a generated or computed column
  * @param values codes in order, each with its meaning or, where none is known, an empty string
  * @param piiEvidence every reason to think it personal, cleared or not; ask {@link #pii()}
  * @param piiCleared whether the catalog says {@code pii: false} of it or its table
+ * @param computed whether only the catalog file defines it, so that the warehouse does not know it
+ * @param matchable whether the catalog says {@code match: true}
  */
 public record Column(
     String name,
@@ -25,10 +27,17 @@ public record Column(
     Map<String, String> values,
     Set<PiiKind> piiEvidence,
     boolean piiCleared,
-    boolean hidden) {
+    boolean hidden,
+    boolean computed,
+    boolean matchable) {
 
   public static Column of(String name, String type) {
-    return new Column(name, type, null, null, Map.of(), Set.of(), false, false);
+    return new Column(name, type, null, null, Map.of(), Set.of(), false, false, false, false);
+  }
+
+  /** A column that the catalog file computes from its table's other columns. */
+  static Column computed(String name, String sql) {
+    return new Column(name, "computed", null, sql, Map.of(), Set.of(), false, false, true, false);
   }
 
   /** Whether it is masked. */
@@ -42,11 +51,21 @@ public record Column(
       return this;
     }
     return new Column(
-        name, type, text.strip(), generatedAs, values, piiEvidence, piiCleared, hidden);
+        name,
+        type,
+        text.strip(),
+        generatedAs,
+        values,
+        piiEvidence,
+        piiCleared,
+        hidden,
+        computed,
+        matchable);
   }
 
   public Column withGeneratedAs(@Nullable String sql) {
-    return new Column(name, type, description, sql, values, piiEvidence, piiCleared, hidden);
+    return new Column(
+        name, type, description, sql, values, piiEvidence, piiCleared, hidden, computed, matchable);
   }
 
   /** With codes whose meanings are unknown, such as an enum's labels. */
@@ -66,7 +85,16 @@ public record Column(
         (code, meaning) -> all.merge(code, meaning, (old, next) -> next.isEmpty() ? old : next));
     Map<String, String> frozen = Collections.unmodifiableMap(all);
     return new Column(
-        name, type, description, generatedAs, frozen, piiEvidence, piiCleared, hidden);
+        name,
+        type,
+        description,
+        generatedAs,
+        frozen,
+        piiEvidence,
+        piiCleared,
+        hidden,
+        computed,
+        matchable);
   }
 
   /** With one more reason to think it personal. */
@@ -74,14 +102,60 @@ public record Column(
     Set<PiiKind> evidence = EnumSet.of(kind);
     evidence.addAll(piiEvidence);
     Set<PiiKind> frozen = Collections.unmodifiableSet(evidence);
-    return new Column(name, type, description, generatedAs, values, frozen, piiCleared, hidden);
+    return new Column(
+        name,
+        type,
+        description,
+        generatedAs,
+        values,
+        frozen,
+        piiCleared,
+        hidden,
+        computed,
+        matchable);
   }
 
   public Column withPiiCleared() {
-    return new Column(name, type, description, generatedAs, values, piiEvidence, true, hidden);
+    return new Column(
+        name,
+        type,
+        description,
+        generatedAs,
+        values,
+        piiEvidence,
+        true,
+        hidden,
+        computed,
+        matchable);
+  }
+
+  /** Masked, but free to be compared with other such columns. */
+  public Column asMatchable() {
+    return new Column(
+            name,
+            type,
+            description,
+            generatedAs,
+            values,
+            piiEvidence,
+            piiCleared,
+            hidden,
+            computed,
+            true)
+        .withPii(PiiKind.DECLARED);
   }
 
   public Column asHidden() {
-    return new Column(name, type, description, generatedAs, values, piiEvidence, piiCleared, true);
+    return new Column(
+        name,
+        type,
+        description,
+        generatedAs,
+        values,
+        piiEvidence,
+        piiCleared,
+        true,
+        computed,
+        matchable);
   }
 }

@@ -2,11 +2,14 @@ package warehousecontext.catalog;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import warehousecontext.catalog.TableEntry.ColumnEntry;
+import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Spelling;
 import warehousecontext.sql.TableName;
@@ -23,6 +26,7 @@ final class Curation {
   private final Draft draft;
   private final String file;
   private final Map<TableName, TableEntry> entryOf = new HashMap<>();
+  private final Map<TableName, Set<String>> listedColumns = new HashMap<>();
 
   Curation(Draft draft, String file) {
     this.draft = draft;
@@ -38,6 +42,20 @@ final class Curation {
     entryOf.forEach(this::withholdNamesakes);
   }
 
+  /** Hides each served table that has no entry, and masks each column that has none. */
+  void closeUnlisted() {
+    for (TableName name : List.copyOf(draft.tables.keySet())) {
+      Set<String> listed = listedColumns.getOrDefault(name, Set.of());
+      if (entryOf.containsKey(name)) {
+        UnaryOperator<Column> close =
+            column -> listed.contains(column.name()) ? column : column.withPii(PiiKind.UNLISTED);
+        draft.change(name, table -> table.changeColumns(close));
+      } else if (draft.names.served(name)) {
+        draft.change(name, table -> table.hidden(true));
+      }
+    }
+  }
+
   private void apply(TableEntry entry, TableName name) {
     TableEntry earlier = entryOf.put(name, entry);
     if (earlier != null) {
@@ -46,19 +64,46 @@ final class Curation {
           "'%s' is the same table as '%s' on line %d; both apply, so join them"
               .formatted(entry.name(), earlier.name(), earlier.line()));
     }
+    List<ColumnEntry> columns = new ArrayList<>();
+    for (ColumnEntry column : entry.columns()) {
+      if (column.sql() == null || addComputed(column, column.sql(), name)) {
+        columns.add(column);
+      }
+    }
     draft.change(
         name,
         table -> {
           describe(entry, table);
           link(entry, name, table);
-          entry.columns().forEach(column -> applyColumn(column, name, table));
-          if (entry.pii() != null) {
-            table.changeColumns(marking(entry.pii()));
+          columns.forEach(column -> applyColumn(column, name, table));
+          Boolean pii = entry.pii();
+          if (pii != null) {
+            // What is computed from PII is cleared only by its own entry.
+            UnaryOperator<Column> mark = marking(pii);
+            boolean clears = !pii;
+            table.changeColumns(
+                column -> column.computed() && clears ? column : mark.apply(column));
           }
           if (entry.hidden()) {
             table.hidden(true);
           }
         });
+  }
+
+  /** Adds a computed column, and says whether its name was free. */
+  private boolean addComputed(ColumnEntry entry, String sql, TableName name) {
+    if (!draft.columnsLike(name, entry.name()).isEmpty()) {
+      report(
+          entry.line(),
+          "'%s' has 'sql', but %s has a column of that name; choose another"
+              .formatted(entry.name(), draft.displayName(name)));
+      // Its flags were perhaps meant for the stored column, but no clearing can have been.
+      return entry.flag().isPresent() && !Boolean.FALSE.equals(entry.pii());
+    }
+    Identifier written = new Identifier(entry.name(), !Dialect.isPlain(entry.name()));
+    String stored = draft.dialect().caseRule().stored(written);
+    draft.change(name, table -> table.column(Column.computed(stored, sql)));
+    return true;
   }
 
   private static void describe(TableEntry entry, Table.Builder table) {
@@ -120,7 +165,7 @@ final class Curation {
       if (entry.hidden()) {
         table.changeColumn(stored, Column::asHidden);
       }
-      if (Boolean.TRUE.equals(entry.pii())) {
+      if (Boolean.TRUE.equals(entry.pii()) || entry.match()) {
         table.changeColumn(stored, marking(true));
       }
     }
@@ -137,6 +182,10 @@ final class Curation {
 
   private void describeColumn(
       ColumnEntry entry, TableName name, String stored, Table.Builder table) {
+    listedColumns.computeIfAbsent(name, unused -> new HashSet<>()).add(stored);
+    if (entry.match()) {
+      table.changeColumn(stored, Column::asMatchable);
+    }
     table.changeColumn(
         stored, column -> column.withDescription(entry.description()).withValues(entry.values()));
     if (Boolean.FALSE.equals(entry.pii())) {
@@ -184,9 +233,11 @@ final class Curation {
         + draft.dialect().identifier(name.name());
   }
 
+  /** Whether it could be a misspelling, or the same table renamed: {@code payroll_old}. */
   private static boolean isNear(String meant, TableName name) {
-    return Spelling.edits(meant, Names.lower(name.name()), EDITS_OF_A_MISSPELLING)
-        <= EDITS_OF_A_MISSPELLING;
+    return Names.lower(name.name()).contains(meant)
+        || Spelling.edits(meant, Names.lower(name.name()), EDITS_OF_A_MISSPELLING)
+            <= EDITS_OF_A_MISSPELLING;
   }
 
   /** Where names differ only by letter case, a flag may have landed on the wrong one. */

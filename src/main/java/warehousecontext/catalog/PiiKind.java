@@ -10,6 +10,9 @@ public enum PiiKind {
   DERIVED,
   /** Beside {@link #DERIVED}: it only may, as the SQL that makes it cannot be traced. */
   UNTRACED,
+
+  /** The catalog file says {@code unlisted: masked}, and has no entry for it. */
+  UNLISTED,
   /** Its name says so: see {@link PiiNames}. */
   NAMED
 }

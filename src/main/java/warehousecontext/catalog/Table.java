@@ -116,6 +116,11 @@ public record Table(
     return columns.stream().filter(column -> !column.hidden()).toList();
   }
 
+  /** The columns that the warehouse has, hidden ones included. */
+  public List<Column> storedColumns() {
+    return columns.stream().filter(column -> !column.computed()).toList();
+  }
+
   /** The column, hidden or not, that is stored under exactly this name. */
   public Optional<Column> column(String stored) {
     return columns.stream().filter(column -> column.name().equals(stored)).findFirst();

@@ -53,11 +53,13 @@ record TableEntry(
       @Nullable String description,
       @Nullable String references,
       Map<String, String> values,
+      @Nullable String sql,
       @Nullable Boolean pii,
+      boolean match,
       boolean hidden) {
 
     static final List<String> KEYS =
-        List.of("description", "references", "values", "pii", "hidden");
+        List.of("description", "references", "values", "sql", "match", "pii", "hidden");
 
     static ColumnEntry read(YamlValue column) {
       YamlValue.Fields fields = column.fields(KEYS);
@@ -67,19 +69,27 @@ record TableEntry(
             .required("references")
             .error("'references' must be table.column, not '" + references + "'");
       }
+      boolean match = Boolean.TRUE.equals(fields.flag("match"));
+      if (match && Boolean.FALSE.equals(fields.flag("pii"))) {
+        throw fields
+            .required("match")
+            .error("'match: true' keeps a column masked, so it cannot have 'pii: false'");
+      }
       return new ColumnEntry(
           column.line(),
           column.key(),
           fields.text("description"),
           references,
           fields.get("values").map(ColumnEntry::codes).orElse(Map.of()),
+          fields.text("sql"),
           fields.flag("pii"),
+          match,
           Boolean.TRUE.equals(fields.flag("hidden")));
     }
 
     /** The flag that it raises to keep data back, if any. */
     Optional<String> flag() {
-      return raised(pii, hidden);
+      return raised(pii, hidden).or(() -> Optional.of("match: true").filter(unused -> match));
     }
 
     private static Map<String, String> codes(YamlValue values) {

@@ -14,10 +14,13 @@ import warehousecontext.guard.privacy.RowOrder;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Resolver;
 import warehousecontext.guard.resolve.VisibleTables;
+import warehousecontext.guard.rewrite.ComputeColumns;
+import warehousecontext.guard.rewrite.DropIdlePii;
 import warehousecontext.guard.rewrite.KeepPiiOutOfOrder;
 import warehousecontext.guard.rewrite.LimitRows;
 import warehousecontext.guard.rewrite.MaskOutputs;
 import warehousecontext.guard.rewrite.Rewrite;
+import warehousecontext.guard.rewrite.SettleMatches;
 import warehousecontext.guard.rewrite.UnnestOnlyLists;
 import warehousecontext.sql.Query;
 
@@ -51,15 +54,22 @@ public final class Guard {
     PiiCheck.refuseMisuse(uses, analysis);
     GiantValues.refuse(analysis);
     List<Warning> warnings = FanOut.check(analysis);
-    return printed(analysis, rowOrder.plan(analysis, uses), warnings, maxRows);
+
+    Analysis settled = analysis;
+    for (Rewrite rewrite : List.of(new DropIdlePii(uses), new SettleMatches(uses))) {
+      Query changed = rewrite.apply(settled.query(), settled);
+      settled = changed.equals(settled.query()) ? settled : settled.withQuery(changed);
+    }
+    return printed(settled, rowOrder.plan(settled, uses), warnings, maxRows);
   }
 
   private GuardedQuery printed(
       Analysis analysis, OrderPlan order, List<Warning> warnings, int maxRows) {
     List<Rewrite> rewrites =
         List.of(
-            new UnnestOnlyLists(),
             new KeepPiiOutOfOrder(order),
+            new ComputeColumns(),
+            new UnnestOnlyLists(),
             new MaskOutputs(),
             new LimitRows(maxRows + 1L));
     Query query = order.query();

@@ -156,7 +156,7 @@ final class DefinitionResolver implements Tables {
 
   @Override
   public List<Column> columns(Table table) {
-    return table.columns();
+    return table.storedColumns();
   }
 
   /** Some manifests name an ephemeral model's CTE without inlining it. */

@@ -72,6 +72,17 @@ public record Call(
     return has(SqlFunction.Flag.COUNTS) && values().size() == 1;
   }
 
+  public List<Expr> partitionKeys() {
+    return over == null ? List.of() : over.partitionBy();
+  }
+
+  /** Its other children, in a list that the caller may change. */
+  public List<Expr> childrenButPartitionKeys() {
+    return over == null
+        ? children()
+        : withOver(new Window(null, List.of(), over.orderBy(), over.frame())).children();
+  }
+
   public Call withValues(List<Expr> values) {
     return new Call(function, arguments(values, arguments.orderBy), groupOrder, filter, over);
   }

@@ -145,6 +145,13 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
           || items.stream().anyMatch(item -> item.value().anyCall(Call::aggregates));
     }
 
+    /** The values that a resolved SELECT groups by, also where it gives positions or ALL. */
+    public List<Expr> groupKeys() {
+      return groupBy.equals(List.of(Expr.Keyword.ALL))
+          ? values().stream().filter(value -> !value.anyCall(Call::aggregates)).toList()
+          : groupBy.stream().map(key -> valueOf(key.unwrapped()).unwrapped()).toList();
+    }
+
     /** The expression behind a sort or group key, which may be a position in the select list. */
     public Expr valueOf(Expr key) {
       return key instanceof Expr.Output output ? items.get(output.position() - 1).value() : key;
@@ -158,6 +165,11 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
     public Select withGroupBy(List<Expr> keys) {
       return new Select(
           distinct, distinctOn, items, from, where, keys, having, qualify, windows, sample);
+    }
+
+    public Select withQualify(@Nullable Expr other) {
+      return new Select(
+          distinct, distinctOn, items, from, where, groupBy, having, other, windows, sample);
     }
 
     public Select withHaving(@Nullable Expr other) {

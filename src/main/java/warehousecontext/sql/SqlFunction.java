@@ -84,6 +84,8 @@ public final class SqlFunction {
     CHOOSES,
     /** One of its arguments, unchanged: {@code coalesce(a, b)}. */
     PASSES_ON,
+    /** Its arguments as one text: {@code concat(a, b)}. */
+    CONCATENATES,
     /** Null for a null. */
     KEEPS_NULL,
     /** A list of anything. */

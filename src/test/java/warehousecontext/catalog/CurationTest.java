@@ -60,6 +60,58 @@ class CurationTest {
   }
 
   @Test
+  void aComputedColumnComesAfterTheStoredOnesAndIsNotClearedWithItsTable() {
+    Catalog catalog =
+        Shop.with("tables: { payroll: { pii: false, columns: { band: { sql: salary / 1000 } } } }");
+    Column band = get(catalog, "payroll").columns().get(2);
+
+    assertThat(catalog.unmatched()).isEmpty();
+    assertThat(band)
+        .extracting(Column::name, Column::generatedAs, Column::computed, Column::piiCleared)
+        .containsExactly("band", "salary / 1000", true, false);
+  }
+
+  @Test
+  void aComputedColumnCannotTakeAStoredOnesNameOrClearIt() {
+    Catalog catalog =
+        Shop.with(
+            "tables: { customers: { columns: { EMAIL: { sql: lower(email), pii: false } } } }");
+
+    assertThat(catalog.unmatched()).singleElement().asString().contains("choose another");
+    assertThat(get(catalog, "customers").column("email").orElseThrow().piiCleared()).isFalse();
+  }
+
+  @Test
+  void matchMasksItsColumn() {
+    Table customers =
+        get(
+            Shop.with("tables: { customers: { columns: { tier: { match: true } } } }"),
+            "customers");
+
+    assertThat(customers.column("tier").orElseThrow())
+        .extracting(Column::pii, Column::matchable)
+        .containsExactly(true, true);
+  }
+
+  @Test
+  void unlistedMaskedOpensOnlyWhatHasAnEntry() {
+    Catalog catalog = Shop.with("{ unlisted: masked, tables: { payroll: { columns: { ID: } } } }");
+
+    assertThat(catalog.tables()).extracting(Table::name).containsExactly(main("payroll"));
+    assertThat(get(catalog, "payroll").columns())
+        .extracting(Column::pii)
+        .containsExactly(false, true);
+  }
+
+  @Test
+  void aFlagWhoseTableIsGoneWithholdsOneWhoseNameHoldsIt() {
+    Catalog catalog = Shop.with("tables: { items: { hidden: true } }");
+
+    assertThat(get(catalog, "order_items").withheld()).contains("no table has that name");
+    assertThat(get(catalog, "orders").withheld()).isNull();
+  }
+
+  @Test
   void theWarehouseFillsWhatTheFileLeavesOut() {
     Table customers = get(Shop.with("tables: { customers: { owner: crm } }"), "customers");
 

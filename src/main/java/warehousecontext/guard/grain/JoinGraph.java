@@ -67,7 +67,15 @@ final class JoinGraph {
    * What is fixed once a row of each of {@code rows}, and the value of each of {@code values}, is.
    */
   Fixed fix(Collection<Node> rows, Collection<Slot> values) {
-    Fixed fixed = new Fixed(rows, values);
+    return complete(new Fixed(rows, values, values));
+  }
+
+  /** What is fixed in a group of these values, even in the one where they are null. */
+  Fixed fixGroup(Collection<Slot> values) {
+    return complete(new Fixed(List.of(), values, List.of()));
+  }
+
+  private Fixed complete(Fixed fixed) {
     for (boolean grew = true; grew; ) {
       effort.spend(nodes.size() + (long) dependencies.size());
       grew = false;
@@ -96,11 +104,11 @@ final class JoinGraph {
     /** The nodes that have a row of their own here, and not an outer join's nulls. */
     private final Set<Node> present;
 
-    private Fixed(Collection<Node> rows, Collection<Slot> values) {
+    private Fixed(Collection<Node> rows, Collection<Slot> values, Collection<Slot> notNull) {
       this.rows = new HashSet<>(rows);
       this.present = new HashSet<>(rows);
       this.slots = new HashSet<>(values);
-      this.keyed = new HashSet<>(values);
+      this.keyed = new HashSet<>(notNull);
     }
 
     /** Takes in what an equation proves, and says whether any of that is new. */
@@ -131,6 +139,10 @@ final class JoinGraph {
     /** Whether a key of the node is matched, but in a way that lets its nulls match too. */
     boolean hasNullableKeyOf(Node node) {
       return covers(node, node.keys, this::has);
+    }
+
+    boolean hasOneRowOf(Node node) {
+      return rows.contains(node);
     }
 
     boolean has(Slot slot) {

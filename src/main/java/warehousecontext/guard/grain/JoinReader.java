@@ -80,7 +80,7 @@ final class JoinReader {
 
   /** The columns that have one value in each group. */
   Set<Slot> groupSlots() {
-    return groupSlots(groupKeys(select));
+    return groupSlots(select.groupKeys());
   }
 
   /** The columns that have one value wherever these keys have. */
@@ -103,12 +103,6 @@ final class JoinReader {
         && expr.any(Expr.Subquery.class::isInstance)) {
       graph.nodes.forEach(node -> node.crossed = false);
     }
-  }
-
-  static List<Expr> groupKeys(Query.Select select) {
-    return select.groupBy().equals(List.of(Expr.Keyword.ALL))
-        ? select.values().stream().filter(value -> !value.anyCall(Call::aggregates)).toList()
-        : select.groupBy().stream().map(key -> select.valueOf(key.unwrapped())).toList();
   }
 
   private Optional<Slot> slot(Expr expr) {

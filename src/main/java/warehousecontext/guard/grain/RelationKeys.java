@@ -31,6 +31,7 @@ record RelationKeys(Analysis analysis, Relation relation, Effort effort, int dep
     if (!table.grain().isEmpty()) {
       node.keysWithNulls.add(Set.copyOf(table.grain()));
     }
+    table.layout().rowKeys().forEach(key -> node.keysWithNulls.add(Set.copyOf(key)));
     table.foreignKeys().forEach(key -> node.foreignKeys.add(Set.copyOf(key.columns())));
     node.crossed = hasManyRows(table);
     return node;
@@ -136,7 +137,7 @@ record RelationKeys(Analysis analysis, Relation relation, Effort effort, int dep
               ? values
               : Expr.mapAll(select.distinctOn(), select::valueOf);
     } else if (select.groups()) {
-      key = JoinReader.groupKeys(select);
+      key = select.groupKeys();
     } else {
       return;
     }

@@ -1,6 +1,5 @@
 package warehousecontext.guard.privacy;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -15,7 +14,6 @@ import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Dialect.Setting;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Trait;
 
 /**
@@ -160,15 +158,13 @@ final class Detours {
   private Access sorted(Relation relation, Table table) {
     Likeness likeness = new Likeness(analysis, views);
     List<String> open =
-        table.columns().stream().filter(c -> !table.conceals(c)).map(Column::name).toList();
+        table.storedColumns().stream().filter(c -> !table.conceals(c)).map(Column::name).toList();
     List<String> key = likeness.key(relation).orElse(List.of());
     if (key.isEmpty() && open.isEmpty()) {
       return Access.FREE;
     }
-    List<Expr.Column> read = new ArrayList<>();
-    Rewriter.collecting(Expr.Column.class, read).query(analysis.query());
     List<String> columns =
-        read.stream()
+        analysis.storedColumnsIn(analysis.query()).stream()
             .filter(column -> column.relation() == relation.id())
             .map(Expr.Column::name)
             .distinct()

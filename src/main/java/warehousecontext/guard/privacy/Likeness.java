@@ -175,7 +175,7 @@ final class Likeness {
   }
 
   private boolean hasType(Table table, Column column, Words types) {
-    if (table.conceals(column)) {
+    if (table.conceals(column) || column.computed()) {
       return false;
     }
     if (Views.isView(table)) {

@@ -1,66 +1,108 @@
 package warehousecontext.guard.privacy;
 
+import java.util.EnumSet;
 import java.util.List;
-import warehousecontext.catalog.Catalog;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Column;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Origin;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Label;
 
-/** Refuses the uses of PII that could show its values, and says what to write instead. */
+/**
+ * Refuses the uses of PII that could show its values. It says what to write instead, and which line
+ * of the catalog would open what was asked for.
+ */
 public final class PiiCheck {
   private static final String UNTRACED =
       "%s.%s cannot be used %s. The SQL that defines %1$s cannot be traced and may read personal"
-          + " data, so its columns are masked. Query the tables that it is made from.";
+          + " data, so its columns are masked. Query the tables that it is made from. ";
   private static final String PERSONAL =
-      "%s.%s is personal data and cannot be used %s. It can be selected, and reads '***', or"
-          + " counted: count(%2$s) for values that are not null, or count(DISTINCT %2$s). ";
-  private static final String USE_AN_ID =
-      "Filter, join, group and sort by another column, such as an id.";
-  private static final String REGROUP =
-      "Leave it out of both GROUP BY and the select list, and group by another column, such as an"
-          + " id.";
-  private static final String COUNT_NULLS =
-      "The nulls number count(*) - count(%2$s). For their rows, GROUP BY an id with HAVING"
-          + " count(%2$s) = 0.";
+      "%s.%s is personal data and cannot be used %s. It can be selected, and reads '***', tested with"
+          + " IS NULL, or counted: count(%2$s) or count(DISTINCT %2$s). ";
+
+  /** The uses that {@code match: true} allows, or allows between two such columns. */
+  private static final Set<Use> OPENED_BY_MATCH =
+      EnumSet.of(
+          Use.GROUP_KEY,
+          Use.DISTINCT,
+          Use.SET_OPERATION,
+          Use.JOIN_CONDITION,
+          Use.PARTITION_KEY,
+          Use.COUNTED_WITH_OTHERS);
 
   private PiiCheck() {}
 
   public static void refuseMisuse(List<PiiUse> uses, Analysis analysis) {
     for (PiiUse use : uses) {
       if (!use.use().allowed) {
-        throw refusal(use, analysis);
+        throw new Refusal(Refusal.Code.PII, message(use, analysis));
       }
     }
   }
 
-  private static Refusal refusal(PiiUse use, Analysis analysis) {
+  private static String message(PiiUse use, Analysis analysis) {
+    Dialect dialect = analysis.dialect();
     Origin origin = use.origin();
-    String message = isUntraced(origin, analysis.catalog()) ? UNTRACED : PERSONAL + advice(use);
-    return new Refusal(
-        Refusal.Code.PII,
-        message.formatted(
-            analysis.dialect().identifier(origin.table().name()),
-            analysis.dialect().identifier(origin.column()),
-            use.use().phrase.formatted(use.construct())));
+    Column column =
+        analysis
+            .catalog()
+            .table(origin.table())
+            .flatMap(t -> t.column(origin.column()))
+            .orElseThrow();
+    boolean untraced = column.piiEvidence().contains(PiiKind.UNTRACED);
+    return (untraced ? UNTRACED : PERSONAL)
+            .formatted(
+                dialect.identifier(origin.table().name()),
+                dialect.identifier(origin.column()),
+                use.use().phrase.formatted(use.construct()))
+        + (untraced ? "" : advice(use))
+        + "In the catalog, under the columns of %s, the operator can add %s"
+            .formatted(
+                analysis.catalog().displayName(origin.table()), lines(use, column, analysis));
   }
 
   private static String advice(PiiUse use) {
-    if (use.nullTest()) {
-      return COUNT_NULLS;
+    if (use.origin().matchable() && use.use() != Use.SORT_KEY) {
+      return "It can be grouped by, or compared with = to another column that has match: true. ";
     }
     return switch (use.use()) {
-      case GROUP_KEY, GROUPED_ITEM -> REGROUP;
-      case PIVOT_GROUP -> "Pivot a subquery that selects only the columns needed.";
-      default -> USE_AN_ID;
+      case GROUP_KEY -> "Group by its table's key too, or by another column. ";
+      case GROUPED_ITEM -> "Put it in GROUP BY beside its table's key, or leave it out. ";
+      case PIVOT_GROUP -> "Pivot a subquery that selects only the columns needed. ";
+      default -> "Filter, join, group and sort by another column, such as an id. ";
     };
   }
 
-  private static boolean isUntraced(Origin origin, Catalog catalog) {
-    return catalog
-        .table(origin.table())
-        .flatMap(table -> table.column(origin.column()))
-        .filter(column -> column.piiEvidence().contains(PiiKind.UNTRACED))
-        .isPresent();
+  private static String lines(PiiUse use, Column column, Analysis analysis) {
+    Expr within = use.within();
+    String line =
+        within == null && OPENED_BY_MATCH.contains(use.use()) && !column.matchable()
+            ? "`%s: { match: true }`".formatted(column.name())
+            : "`%s_part: { sql: \"%s\", pii: false }` for a harmless part of it"
+                .formatted(column.name(), sql(within, use.origin(), analysis));
+    return column.piiEvidence().contains(PiiKind.DECLARED)
+        ? line + "."
+        : line + ", or `%s: { pii: false }` if it is not personal.".formatted(column.name());
+  }
+
+  /** The agent's own expression, if it is one of that stored column alone and fits in the line. */
+  private static String sql(@Nullable Expr within, Origin origin, Analysis analysis) {
+    if (within == null
+        || within.any(
+            part ->
+                part instanceof Expr.Subquery
+                    || part instanceof Expr.Lambda
+                    || (part instanceof Expr.Column column
+                        && !(column.name().equals(origin.column())
+                            && Dialect.isPlain(column.name()))))) {
+      return "…";
+    }
+    String sql = Label.of(within, analysis.dialect());
+    return sql.matches("[^\"\\\\…]*") ? sql : "…";
   }
 }

@@ -41,7 +41,9 @@ public final class RowOrder {
     if (sensitive.isEmpty() || !dialect.has(Trait.INDEXES_ORDER_ROWS)) {
       return OrderPlan.free(written);
     }
-    Optional<Query> settled = TieBreaks.forStatement(analysis, views);
+    // Such a tie-break would be by the group keys, and so by the matched columns.
+    boolean matches = uses.stream().anyMatch(use -> use.use() == Use.MATCHED);
+    Optional<Query> settled = matches ? Optional.empty() : TieBreaks.forStatement(analysis, views);
     if (settled.filter(written::equals).isPresent()) {
       return OrderPlan.free(written);
     }

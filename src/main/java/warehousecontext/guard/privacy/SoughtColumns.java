@@ -52,9 +52,9 @@ final class SoughtColumns {
 
   private void add(Analysis analysis, List<Field> soughtOutputs) {
     List<Field> fields = new ArrayList<>(soughtOutputs);
-    List<Expr.Column> columns = new ArrayList<>();
-    Rewriter.collecting(Expr.Column.class, columns).query(withoutIdleUses(analysis.query()));
-    columns.forEach(column -> fields.add(analysis.field(column)));
+    analysis
+        .storedColumnsIn(withoutIdleUses(analysis.query()))
+        .forEach(column -> fields.add(analysis.field(column)));
     Map<TableName, Set<String>> found = new HashMap<>();
     fields.stream()
         .flatMap(field -> field.provenance().shows().stream())
@@ -77,9 +77,17 @@ final class SoughtColumns {
       table.reads().stream()
           .flatMap(name -> catalog.table(name).stream())
           .forEach(
-              read -> add(read, Set.copyOf(read.columns().stream().map(Column::name).toList())));
+              read ->
+                  add(read, Set.copyOf(read.storedColumns().stream().map(Column::name).toList())));
     } else {
-      add(inner, columns.stream().map(c -> inner.outputs().get(Views.position(table, c))).toList());
+      // A computed column stands for any that it may be made from.
+      boolean computed =
+          columns.stream().flatMap(c -> table.column(c).stream()).anyMatch(Column::computed);
+      add(
+          inner,
+          computed
+              ? inner.outputs()
+              : columns.stream().map(c -> inner.outputs().get(Views.position(table, c))).toList());
     }
   }
 

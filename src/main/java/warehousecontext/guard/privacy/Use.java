@@ -10,6 +10,13 @@ public enum Use {
   RECURSES(true, "as a recursive CTE's column"),
   /** The argument of {@code count}, which shows only whether it is null. */
   COUNTED(true, "in a count"),
+  NULL_TESTED(true, "in IS NULL"),
+  /** Part of a select item that only joins text, and is masked whole. */
+  CONCATENATED(true, "in a concatenation"),
+  /** One of the {@link RidingKeys}. */
+  RIDING(true, "beside its table's key"),
+  /** Compared only with columns that, like itself, the catalog marks {@code match: true}. */
+  MATCHED(true, "in a match"),
 
   COMPUTED("in an expression"),
   WHERE("in WHERE"),
@@ -20,6 +27,7 @@ public enum Use {
   VALUES("in VALUES"),
   LIMIT("in LIMIT"),
   OFFSET("in OFFSET"),
+  PARTITION_KEY("in PARTITION BY"),
   SORT_KEY("in ORDER BY"),
   GROUP_KEY("in GROUP BY"),
   GROUPED_ITEM("in the select list of a grouped query"),

@@ -77,7 +77,7 @@ final class Views {
         return new View(null, true, ORDER.matcher(text).find());
       }
       Analysis analysis = Resolver.analyse(query, catalog, new ReadBy(view, catalog));
-      return analysis.outputs().size() == view.columns().size()
+      return analysis.outputs().size() == view.storedColumns().size()
           ? TieBreaks.forView(analysis, this)
           : View.UNREADABLE;
     } catch (RuntimeException | StackOverflowError unreadable) {
@@ -108,7 +108,7 @@ final class Views {
 
     @Override
     public List<Column> columns(Table table) {
-      return table.columns();
+      return table.storedColumns();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package warehousecontext.guard.resolve;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.SqlFunction;
 
 /**
@@ -23,6 +25,7 @@ import warehousecontext.sql.SqlFunction;
  * @param tables each stored table that it reads, once
  * @param outerColumns the columns that a subquery or a lambda takes from the query around it
  * @param functions each function that it calls
+ * @param computed the definition of each column that it uses and that the catalog file computes
  * @param printedNames the printed name of each relation and lambda variable, by its number
  */
 public record Analysis(
@@ -34,6 +37,7 @@ public record Analysis(
     List<Table> tables,
     List<Expr.Column> outerColumns,
     Set<SqlFunction> functions,
+    Map<Expr.Column, Expr> computed,
     List<String> printedNames) {
 
   public Dialect dialect() {
@@ -56,6 +60,38 @@ public record Analysis(
   /** A personal or hidden column that {@code value} shows, if {@code value} is just a column. */
   public Optional<Origin> concealed(Expr value) {
     return provenance(value).flatMap(Provenance::concealed);
+  }
+
+  /** Whether {@code value} is just a column that may be matched. */
+  public boolean isMatchable(Expr value) {
+    return provenance(value).filter(Provenance::isMatchable).isPresent();
+  }
+
+  /** The stored columns that a tree reads: each computed one stands for those in its definition. */
+  public List<Expr.Column> storedColumnsIn(Query tree) {
+    List<Expr.Column> written = new ArrayList<>();
+    Rewriter.collecting(Expr.Column.class, written).query(tree);
+    List<Expr.Column> stored = new ArrayList<>();
+    Rewriter collector = Rewriter.collecting(Expr.Column.class, stored);
+    written.forEach(column -> collector.expr(computed.getOrDefault(column, column)));
+    return stored;
+  }
+
+  /** The analysis of a tree that a rewrite has made of this one, with the same relations. */
+  public Analysis withQuery(Query other) {
+    Definitions found = new Definitions(relations);
+    found.query(other);
+    return new Analysis(
+        catalog,
+        other,
+        outputs,
+        found.relations(),
+        found.selects(),
+        tables,
+        outerColumns,
+        functions,
+        computed,
+        printedNames);
   }
 
   /** The one stored column that {@code value} is an unchanged copy of. */

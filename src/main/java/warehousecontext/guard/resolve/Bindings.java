@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.sql.Call;
+import warehousecontext.sql.Conditions;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Query;
@@ -31,7 +32,7 @@ final class Bindings {
     this.budget = budget;
   }
 
-  Analysis analysis(Catalog catalog, Resolved statement) {
+  Analysis analysis(Catalog catalog, Resolved statement, Map<Expr.Column, Expr> computed) {
     List<Table> tables = tables();
     return new Analysis(
         catalog,
@@ -42,6 +43,7 @@ final class Bindings {
         tables,
         List.copyOf(outerColumns),
         Set.copyOf(functions),
+        Map.copyOf(computed),
         names.choose(tables, relations.values(), selects));
   }
 
@@ -143,10 +145,39 @@ final class Bindings {
         select.values().forEach(item -> parts.add(provenance(item)));
       }
     }
-    expr.children().forEach(child -> parts.add(provenance(child)));
-    if (expr instanceof Call call && call.counts() && parts.get(0).verbatim()) {
-      parts.set(0, parts.get(0).counted());
+    if (expr instanceof Expr.Chain chain) {
+      Conditions.in(chain).forEach(condition -> addCondition(condition, parts));
+    } else if (expr instanceof Call call) {
+      addCall(call, parts);
+    } else {
+      expr.children().forEach(child -> parts.add(provenance(child)));
     }
     return Provenance.computed(budget.spendMerge(parts));
+  }
+
+  private void addCondition(List<Expr> condition, List<Provenance> parts) {
+    boolean discreet =
+        Conditions.testedForNull(condition).filter(this::isUnchanged).isPresent()
+            || Conditions.matches(condition, this::isMatchable);
+    condition.forEach(part -> parts.add(discreet ? provenance(part).unshown() : provenance(part)));
+  }
+
+  private void addCall(Call call, List<Provenance> parts) {
+    call.childrenButPartitionKeys().forEach(child -> parts.add(provenance(child)));
+    if (call.counts() && parts.get(0).verbatim()) {
+      parts.set(0, parts.get(0).unshown());
+    }
+    for (Expr key : call.partitionKeys()) {
+      parts.add(isMatchable(key) ? provenance(key).unshown() : provenance(key));
+    }
+  }
+
+  private boolean isUnchanged(Expr.Column column) {
+    return field(column).provenance().verbatim();
+  }
+
+  private boolean isMatchable(Expr value) {
+    return value.unwrapped() instanceof Expr.Column column
+        && field(column).provenance().isMatchable();
   }
 }

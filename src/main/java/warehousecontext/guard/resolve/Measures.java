@@ -2,18 +2,15 @@ package warehousecontext.guard.resolve;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Refusal.Code;
-import warehousecontext.guard.parse.Parser;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Measure;
-import warehousecontext.sql.Query;
 
 /** Resolves {@code MEASURE(name)} to one relation's metric, and that metric's definition. */
 final class Measures {
@@ -42,19 +39,7 @@ final class Measures {
       return Call.of(call.function(), part.columns().find(name.last()).get(0).value());
     }
     Metric metric = metric(part, name.last()).orElseThrow();
-    // The definition speaks of stored names, whatever else is joined and however it is renamed.
-    List<Row.Entry> stored =
-        part.relation().fields().stream()
-            .map(f -> new Row.Entry(f.printed(), part.relation().column(f), true))
-            .toList();
-    var columns = new Row(resolver.dialect.caseRule(), stored, List.of());
-    var qualifiers = List.of(List.of(table(part).orElseThrow().name().name()));
-    var row =
-        new Row(
-            resolver.dialect.caseRule(),
-            stored,
-            List.of(new Row.Part(part.relation(), qualifiers, columns)));
-    return new Measure(part.relation().id(), metric.name(), definition(metric, row));
+    return new Measure(part.relation().id(), metric.name(), definition(metric, part.relation()));
   }
 
   /** A measure of a metric view is one of its columns, which only the warehouse can compute. */
@@ -63,14 +48,12 @@ final class Measures {
         && !part.columns().find(name).isEmpty();
   }
 
-  private Expr definition(Metric metric, Row row) {
+  private Expr definition(Metric metric, Relation relation) {
     try {
       if (++depth > 10) {
         throw new Refusal(Code.UNSUPPORTED, "It is defined in terms of itself.");
       }
-      Query query = new Parser(resolver.dialect).parse("SELECT (" + metric.sql() + "\n)", Map.of());
-      Expr written = query.selects().get(0).items().get(0).value();
-      return resolver.expression(written, resolver.outermost().inner(row)).unwrapped();
+      return CatalogSql.resolve(metric.sql(), relation, relation.fields(), resolver);
     } catch (Refusal cause) {
       throw depth > 1
           ? cause

@@ -10,7 +10,8 @@ import java.util.Set;
  * fact.
  *
  * @param reads every column that it is computed from
- * @param shows those whose values it can reveal: all but the ones that it only counts
+ * @param shows those whose values it can reveal: all but the ones that it only counts, matches or
+ *     tests for null
  * @param verbatim whether it is just the value of the columns read, or null
  */
 public record Provenance(Set<Origin> reads, Set<Origin> shows, boolean verbatim) {
@@ -40,13 +41,19 @@ public record Provenance(Set<Origin> reads, Set<Origin> shows, boolean verbatim)
     return new Provenance(reads, shows, verbatim);
   }
 
-  Provenance counted() {
+  /** That of a value which reads the same columns but reveals none, as a count does. */
+  Provenance unshown() {
     return new Provenance(reads, Set.of(), false);
   }
 
   /** A PII or hidden column that this value reveals. */
   public Optional<Origin> concealed() {
     return shows.stream().filter(Origin::concealed).findFirst();
+  }
+
+  /** Whether it is nothing but the values of columns that may be matched. */
+  public boolean isMatchable() {
+    return verbatim && !reads.isEmpty() && reads.stream().allMatch(Origin::matchable);
   }
 
   /** The one stored column that this value is a copy of. */

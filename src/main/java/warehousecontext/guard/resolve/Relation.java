@@ -36,6 +36,10 @@ public final class Relation {
     fields.forEach(field -> byPrinted.put(field.printed(), field));
   }
 
+  Relation with(From otherSource, @Nullable Query otherDefinition) {
+    return new Relation(id, name, fields, otherSource, table, otherDefinition);
+  }
+
   public int id() {
     return id;
   }

@@ -68,7 +68,12 @@ final class RelationBinder {
 
   private static Provenance provenance(Table table, Column column) {
     return Provenance.of(
-        new Origin(table.name(), column.name(), column.type(), table.conceals(column)));
+        new Origin(
+            table.name(),
+            column.name(),
+            column.type(),
+            table.conceals(column),
+            column.matchable()));
   }
 
   /** An integer key may be the row's number under another name, and may be PII. */

@@ -39,7 +39,9 @@ public final class Resolver {
   public static Analysis analyse(Query written, Catalog catalog, Tables tables) {
     Resolver resolver = new Resolver(catalog, tables);
     Resolved resolved = resolver.query(written, resolver.outermost());
-    Analysis analysis = resolver.bindings.analysis(catalog, resolved);
+    Analysis analysis =
+        resolver.bindings.analysis(
+            catalog, resolved, new ComputedColumns(resolver).usedIn(resolved.query()));
     resolver.bareWords.refuseIfShadowedIn(analysis.tables());
     return analysis;
   }

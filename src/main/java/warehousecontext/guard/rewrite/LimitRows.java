@@ -1,14 +1,12 @@
 package warehousecontext.guard.rewrite;
 
 import java.math.BigInteger;
-import java.util.List;
 import java.util.Objects;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
-import warehousecontext.sql.From;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.Trait;
@@ -23,7 +21,8 @@ public record LimitRows(long rows) implements Rewrite {
     Dialect dialect = analysis.dialect();
     Expr most = new Expr.Numeral(Long.toString(rows));
     if (query.slice().withTies()) {
-      return wrapped(query, analysis).withLimit(most);
+      // Ties have no bound of their own. Each engine that has them keeps such a subquery's order.
+      return Wrapper.around(query, analysis).withLimit(most);
     }
     Expr own = Objects.requireNonNullElse(query.slice().limit(), most).unwrapped();
     if (own instanceof Expr.Numeral numeral && numeral.isInteger()) {
@@ -40,19 +39,5 @@ public record LimitRows(long rows) implements Rewrite {
             .orElseThrow(
                 () -> new Refusal(Refusal.Code.UNSUPPORTED, "Give LIMIT a plain whole number."));
     return query.withLimit(Call.of(least, own, most));
-  }
-
-  /**
-   * A SELECT of all of the query's columns. Ties have no bound of their own, and each engine that
-   * has {@code WITH TIES} keeps the order of such a subquery.
-   */
-  private static Query wrapped(Query query, Analysis analysis) {
-    int relation = analysis.spareRelation();
-    List<Query.Item> items =
-        query.selects().get(0).items().stream()
-            .map(item -> new Query.Item(new Expr.Column(relation, item.name()), item.alias()))
-            .toList();
-    return Query.of(
-        Query.Select.of(items, new From.Bound(new From.Derived(query), relation, List.of())));
   }
 }

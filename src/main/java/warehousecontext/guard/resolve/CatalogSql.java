@@ -1,0 +1,26 @@
+package warehousecontext.guard.resolve;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import warehousecontext.guard.parse.Parser;
+import warehousecontext.sql.CaseRule;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Query;
+
+/** Resolves an expression that the catalog gives for one table: a metric or a computed column. */
+final class CatalogSql {
+  private CatalogSql() {}
+
+  /** It speaks of these fields by their stored names, whatever else is joined or is renamed. */
+  static Expr resolve(String sql, Relation relation, List<Field> fields, Resolver resolver) {
+    CaseRule caseRule = resolver.dialect.caseRule();
+    List<Row.Entry> stored =
+        fields.stream().map(f -> new Row.Entry(f.printed(), relation.column(f), true)).toList();
+    var qualifiers = List.of(List.of(Objects.requireNonNull(relation.table()).name().name()));
+    Row.Part part = new Row.Part(relation, qualifiers, new Row(caseRule, stored, List.of()));
+    Query query = new Parser(resolver.dialect).parse("SELECT (" + sql + "\n)", Map.of());
+    Scope scope = resolver.outermost().inner(new Row(caseRule, stored, List.of(part)));
+    return resolver.expression(query.selects().get(0).items().get(0).value(), scope).unwrapped();
+  }
+}

@@ -1,0 +1,73 @@
+package warehousecontext.guard.rewrite;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import warehousecontext.guard.privacy.Concatenations;
+import warehousecontext.guard.privacy.PiiUse;
+import warehousecontext.guard.privacy.RidingKeys;
+import warehousecontext.guard.privacy.Use;
+import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.Rewriter;
+import warehousecontext.sql.Sort;
+import warehousecontext.sql.SqlFunction;
+
+/**
+ * Takes out the personal values that no result depends on: keys that only ride along in a GROUP BY,
+ * and concatenations, which can only be masked.
+ *
+ * <p>{@code SELECT id, a || b AS who … GROUP BY id, a, b} becomes {@code SELECT id, '***' … GROUP
+ * BY id}
+ *
+ * <p>Left in, a key would decide the order of the groups, and split them if the table's key is
+ * false.
+ */
+public record DropIdlePii(List<PiiUse> uses) implements Rewrite {
+  @Override
+  public Query apply(Query query, Analysis analysis) {
+    if (uses.stream().noneMatch(use -> use.use() == Use.RIDING || use.use() == Use.CONCATENATED)) {
+      return query;
+    }
+    return new Rewriter() {
+      @Override
+      public Query query(Query part) {
+        return super.query(
+            part.body() instanceof Query.Select select ? dropped(part, select, analysis) : part);
+      }
+    }.query(query);
+  }
+
+  private static Query dropped(Query query, Query.Select select, Analysis analysis) {
+    Concatenations concatenations = new Concatenations(analysis);
+    Set<Expr> riding = RidingKeys.of(select, analysis);
+    List<Expr> keys = new ArrayList<>(select.groupBy());
+    keys.removeIf(key -> riding.contains(select.valueOf(key.unwrapped()).unwrapped()));
+    SqlFunction min = analysis.dialect().function("min", SqlFunction.Kind.AGGREGATE).orElseThrow();
+    UnaryOperator<Expr> folded = value -> riding.isEmpty() ? value : folded(value, riding, min);
+    List<Query.Item> items =
+        Query.Item.mapAll(
+            select.items(),
+            value -> concatenations.isPersonal(value) ? MaskOutputs.MASK : folded.apply(value));
+    Query.Select changed =
+        select
+            .withItems(items)
+            .withGroupBy(keys)
+            .withHaving(Expr.mapIfAny(select.having(), folded))
+            .withQualify(Expr.mapIfAny(select.qualify(), folded));
+    return query.withBody(changed).withOrder(Sort.mapAll(query.orderBy(), folded));
+  }
+
+  /** A column that is no longer a key is read as the one value that its group has. */
+  private static Expr folded(Expr value, Set<Expr> riding, SqlFunction min) {
+    if (value instanceof Expr.Column && riding.contains(value)) {
+      return Call.of(min, value);
+    }
+    return value instanceof Call call && call.aggregates()
+        ? value
+        : value.map(part -> folded(part, riding, min));
+  }
+}

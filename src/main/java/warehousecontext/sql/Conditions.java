@@ -1,0 +1,75 @@
+package warehousecontext.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import warehousecontext.sql.Operator.Meaning;
+
+/** Splits a chain into the conditions that AND, OR and NOT connect, as every dialect does. */
+public final class Conditions {
+  private static final Set<String> SAMENESS =
+      Set.of("=", "==", "<>", "!=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM");
+
+  private Conditions() {}
+
+  /**
+   * The runs of parts between the connectives, each without the NOTs before it.
+   *
+   * <p>{@code NOT a IS NULL AND b BETWEEN 1 AND 2} has {@code a IS NULL} and {@code b BETWEEN 1 AND
+   * 2}
+   */
+  public static List<List<Expr>> in(Expr.Chain chain) {
+    List<Expr> parts = chain.parts();
+    List<List<Expr>> conditions = new ArrayList<>();
+    int start = 0;
+    int openBetweens = 0;
+    for (int i = 0; i < parts.size(); i++) {
+      Expr part = parts.get(i);
+      if (Operator.means(part, Meaning.BETWEEN)) {
+        openBetweens++;
+      } else if (Operator.means(part, Meaning.AND) && openBetweens > 0) {
+        openBetweens--;
+      } else if (openBetweens == 0
+          && (Operator.means(part, Meaning.AND) || Operator.means(part, Meaning.OR))) {
+        conditions.add(parts.subList(start, i));
+        start = i + 1;
+      } else if (i == start && part.equals(Operator.prefix("NOT"))) {
+        start++;
+      }
+    }
+    conditions.add(parts.subList(start, parts.size()));
+    return conditions;
+  }
+
+  /**
+   * Whether a condition only asks if values that pass {@code test} are the same.
+   *
+   * <p>{@code a = b}, {@code a <> b} or {@code a IN (SELECT b …)}
+   */
+  public static boolean matches(List<Expr> condition, Predicate<Expr> test) {
+    if (condition.size() != 3
+        || !(condition.get(1) instanceof Operator operator)
+        || !test.test(condition.get(0))) {
+      return false;
+    }
+    if (operator.meaning() == Meaning.MEMBERSHIP
+        && condition.get(2) instanceof Expr.Subquery list) {
+      return list.query().selects().stream()
+          .flatMap(select -> select.values().stream())
+          .allMatch(test);
+    }
+    return SAMENESS.contains(operator.text()) && test.test(condition.get(2));
+  }
+
+  /** The column of a condition that is just {@code x IS NULL} or {@code x IS NOT NULL}. */
+  public static Optional<Expr.Column> testedForNull(List<Expr> condition) {
+    return condition.size() == 2
+            && condition.get(0).unwrapped() instanceof Expr.Column column
+            && (Operator.means(condition.get(1), Meaning.IS_NULL)
+                || Operator.means(condition.get(1), Meaning.IS_NOT_NULL))
+        ? Optional.of(column)
+        : Optional.empty();
+  }
+}

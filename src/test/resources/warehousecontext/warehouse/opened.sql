@@ -1,0 +1,75 @@
+# PEOPLE has the key id; email and phone have match: true, and born is only masked. The catalog
+# computes host, head and mail_key from email. A line starts with what must come of it:
+#   =  the engine's own rows, masked     ~  some answer or refusal     !  refused as pii
+# In each case the twins give the same reply, in the same order. A label names the only dialects.
+
+# Tests for null
+= SELECT count(*) FROM PEOPLE WHERE born IS NOT NULL AND NOT email IS NULL
+= SELECT id, CASE WHEN (born) IS NULL OR team BETWEEN 1 AND 1 THEN 1 ELSE 0 END FROM PEOPLE WHERE id < 9
+! SELECT id FROM PEOPLE WHERE 1 / born IS NULL
+! SELECT id FROM PEOPLE WHERE id BETWEEN NULL AND born IS NULL
+
+# Keys that ride along, and concatenations
+= SELECT born, p.id, count(*) FROM PEOPLE p JOIN teams t ON t.id <= p.team GROUP BY born, email, p.id
+= SELECT concat(email, ' ', born) AS who, id, count(*) FROM PEOPLE GROUP BY 1, 2 HAVING count(born) = 1
+= SELECT t.id, born, count(*) FROM teams t LEFT JOIN PEOPLE p ON p.id = t.id GROUP BY t.id, born
+= SELECT count(born), count(*) FROM (SELECT born, id FROM PEOPLE GROUP BY born, id) g
+= WITH n AS (SELECT id, concat(coalesce(email, ''), '-', team) AS who FROM PEOPLE) SELECT id, who, count(*) FROM n GROUP BY who, id
+= SELECT concat(email, 'a') FROM PEOPLE WHERE id = 1 UNION ALL SELECT concat(phone, 'b') FROM PEOPLE WHERE id = 2
+~ SELECT id FROM (SELECT born, id FROM PEOPLE GROUP BY born, id) g LIMIT 3
+duckdb: = SELECT born, email || '>' AS who, id, count(*) FROM PEOPLE GROUP BY ALL
+! SELECT count(*) FROM PEOPLE GROUP BY team, born
+! SELECT count(*) FROM PEOPLE a, PEOPLE b GROUP BY a.id, b.born
+! SELECT count(DISTINCT x) FROM (SELECT concat(email, CASE WHEN id = 10 THEN GUESS END) AS x FROM PEOPLE) t
+! SELECT DISTINCT concat(email, team) FROM PEOPLE
+! SELECT concat(email, team) AS x FROM PEOPLE ORDER BY x
+! SELECT id FROM PEOPLE WHERE GUESS IN (SELECT concat(email, '') FROM PEOPLE)
+! SELECT concat(email, max(team)) FROM PEOPLE
+! SELECT concat(email, '') FROM PEOPLE UNION ALL SELECT GUESS
+duckdb postgres: ! SELECT count(*) FROM PEOPLE GROUP BY ROLLUP (id, born)
+
+# Matches
+= SELECT email, count(*), min(id) FROM PEOPLE GROUP BY email HAVING count(*) > 1
+= SELECT email, count(*) FROM PEOPLE GROUP BY 1
+= SELECT DISTINCT email, team FROM PEOPLE ORDER BY team DESC
+= SELECT email FROM PEOPLE UNION SELECT phone FROM PEOPLE
+= SELECT count(*) FROM (SELECT email FROM PEOPLE INTERSECT SELECT phone FROM PEOPLE) t
+= SELECT count(DISTINCT e) FROM (SELECT email AS e FROM PEOPLE UNION ALL SELECT phone FROM PEOPLE) t
+= SELECT a.id, b.id FROM PEOPLE a JOIN PEOPLE b ON a.email = b.phone AND a.id <> b.id
+= SELECT a.id, b.id FROM PEOPLE a LEFT JOIN PEOPLE b USING (email) WHERE a.team = 1
+= SELECT id FROM PEOPLE WHERE email IN (SELECT email FROM PEOPLE GROUP BY email HAVING count(*) > 1)
+= SELECT id FROM PEOPLE a WHERE EXISTS (SELECT 1 FROM PEOPLE b WHERE b.email = a.email AND b.id < a.id)
+= SELECT * FROM (SELECT id, email, born, row_number() OVER (PARTITION BY email ORDER BY id) AS n FROM PEOPLE) t WHERE n = 1
+duckdb: = SELECT email, count(*) FROM PEOPLE GROUP BY ALL
+duckdb postgres: = SELECT array_agg(id ORDER BY id) IS NULL, min(id) FROM PEOPLE GROUP BY email
+sqlite mysql: ~ SELECT id, count(*) FROM PEOPLE GROUP BY email
+
+# No match tests a guess
+! SELECT id FROM PEOPLE WHERE email = GUESS
+! SELECT id FROM PEOPLE WHERE email IN (GUESS, phone)
+! SELECT id FROM PEOPLE WHERE email IN (SELECT GUESS)
+! SELECT id FROM PEOPLE WHERE email IN (SELECT phone FROM PEOPLE UNION SELECT GUESS)
+! SELECT id FROM PEOPLE WHERE email = coalesce(phone, GUESS)
+! SELECT id FROM PEOPLE WHERE email < phone
+! SELECT id FROM PEOPLE WHERE email = phone + 1
+! SELECT id FROM PEOPLE WHERE email = born
+! SELECT p.id FROM PEOPLE p JOIN teams t ON t.title = p.email
+! SELECT id FROM PEOPLE JOIN (VALUES (GUESS)) g(email) USING (email)
+! SELECT count(*) FROM (SELECT email FROM PEOPLE UNION SELECT GUESS) t
+! SELECT count(*) FROM (SELECT email FROM PEOPLE EXCEPT SELECT title FROM teams) t
+! SELECT count(*) FROM (SELECT email FROM PEOPLE UNION ALL SELECT born FROM PEOPLE) t GROUP BY email
+! WITH RECURSIVE r(e) AS (SELECT GUESS UNION SELECT email FROM PEOPLE, r) SELECT count(*) FROM r
+! WITH RECURSIVE r(a, b) AS (SELECT email, GUESS FROM PEOPLE UNION ALL SELECT b, a FROM r) SELECT count(*) FROM r GROUP BY a
+! SELECT count(*) OVER (PARTITION BY email ORDER BY email) FROM PEOPLE
+! SELECT count(*) FROM PEOPLE GROUP BY lower(email)
+! SELECT id FROM PEOPLE ORDER BY email
+duckdb: ! PIVOT PEOPLE ON email IN (GUESS) USING count(*) GROUP BY id
+duckdb: ! SELECT count(DISTINCT v) FROM (SELECT email, GUESS AS g FROM PEOPLE) UNPIVOT (v FOR k IN (email, g))
+duckdb: ! SELECT email FROM PEOPLE UNION BY NAME SELECT GUESS AS email
+
+# Computed columns
+~ SELECT host, count(*) FROM PEOPLE GROUP BY host
+~ SELECT * FROM PEOPLE LIMIT 3
+~ SELECT min(id) FROM PEOPLE GROUP BY mail_key
+! SELECT id FROM PEOPLE WHERE head = '0'
+! SELECT id FROM PEOPLE WHERE mail_key = GUESS
