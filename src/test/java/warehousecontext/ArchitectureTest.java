@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.cli.Main;
+import warehousecontext.guard.GuardedQuery;
 
 class ArchitectureTest {
   /** Each may import only those after it. */
@@ -117,6 +118,16 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage("warehousecontext.warehouse.*..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheOperatorsCommandsLiftTheLastNet() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("warehousecontext.context.operator")
+        .should()
+        .callMethod(GuardedQuery.class, "unscreened")
         .check(PRODUCT);
   }
 

@@ -49,14 +49,14 @@ public final class Catalog {
    * Lays each layer over the metadata in turn.
    *
    * @param layers dbt first, then the catalog file
-   * @param detectPii whether columns with unmistakable names are personal
+   * @param detectPii whether names mark columns as personal, and identifiers in text are redacted
    */
   public static Catalog merge(
       Metadata metadata, Dialect dialect, List<? extends Layer> layers, boolean detectPii) {
     Draft draft = new Draft(metadata, dialect.under(metadata.modes()));
     layers.forEach(layer -> layer.applyTo(draft));
     if (detectPii) {
-      draft.markPiiByName();
+      draft.detectPii();
     }
     draft.settle();
     return new Catalog(draft, draft.tables);
@@ -75,6 +75,11 @@ public final class Catalog {
   /** What the warehouse said, before any layer. */
   public Metadata metadata() {
     return merged.metadata;
+  }
+
+  /** Whether names mark columns as personal, and {@link PersonalText} is redacted. */
+  public boolean detectsPii() {
+    return merged.detectsPii;
   }
 
   public Dialect dialect() {

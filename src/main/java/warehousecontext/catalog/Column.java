@@ -97,6 +97,20 @@ public record Column(
         matchable);
   }
 
+  Column withoutValues() {
+    return new Column(
+        name,
+        type,
+        description,
+        generatedAs,
+        Map.of(),
+        piiEvidence,
+        piiCleared,
+        hidden,
+        computed,
+        matchable);
+  }
+
   /** With one more reason to think it personal. */
   public Column withPii(PiiKind kind) {
     Set<PiiKind> evidence = EnumSet.of(kind);

@@ -25,6 +25,7 @@ public final class Draft {
   final Map<TableName, Table> tables = new LinkedHashMap<>();
   final List<Definition> definitions = new ArrayList<>();
   final List<String> unmatched = new ArrayList<>();
+  boolean detectsPii;
   private final List<Note> notes = new ArrayList<>();
   private final Dialect dialect;
 
@@ -98,7 +99,15 @@ public final class Draft {
     notes.add(new Note(table, text, discreet));
   }
 
-  void markPiiByName() {
+  void detectPii() {
+    detectsPii = true;
+    markPiiByName();
+    for (Table stored : metadata.tables()) {
+      tables.computeIfPresent(stored.name(), (name, merged) -> Comments.redacted(merged, stored));
+    }
+  }
+
+  private void markPiiByName() {
     PiiNames judge = new PiiNames();
     tables.replaceAll(
         (name, table) -> {

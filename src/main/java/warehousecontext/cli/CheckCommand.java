@@ -20,7 +20,7 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Checkup.Report report;
-    try (Wiring wiring = new Wiring(program.options);
+    try (Wiring wiring = new Wiring(program.options.withRoomToSample());
         ProgressLine progress = ProgressLine.onTerminal(program.stdio.err())) {
       report =
           Checkup.run(

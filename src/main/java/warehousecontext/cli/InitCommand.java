@@ -50,7 +50,7 @@ final class InitCommand implements Callable<Integer> {
 
   /** Writes the catalog, and returns the SQL for a role. */
   private Optional<String> writeCatalog(PrintStream err) throws IOException {
-    try (Wiring wiring = new Wiring(program.options)) {
+    try (Wiring wiring = new Wiring(program.options.withRoomToSample())) {
       byte[] catalog;
       try (ProgressLine progress = ProgressLine.onTerminal(err)) {
         catalog =

@@ -238,6 +238,14 @@ final class Options {
         : Settings.of(System.getenv(), envFile);
   }
 
+  /** Raises the bounds for init and check, whose samples must see the whole of a long text. */
+  Options withRoomToSample() {
+    validate();
+    maxCellChars = Math.max(maxCellChars, 100_000);
+    maxResultBytes = Math.max(maxResultBytes, 2_000_000);
+    return this;
+  }
+
   WarehouseOptions forWarehouse() {
     return new WarehouseOptions(
         schemas.stream().distinct().toList(),

@@ -9,6 +9,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Personal;
+import warehousecontext.catalog.PersonalText;
+import warehousecontext.catalog.PiiNames;
 import warehousecontext.catalog.Search;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.TableDescription.ColumnEntry;
@@ -16,6 +19,7 @@ import warehousecontext.context.TableDescription.ExampleEntry;
 import warehousecontext.context.TableDescription.JoinEntry;
 import warehousecontext.context.TableDescription.MetricEntry;
 import warehousecontext.context.TableDescription.Profile;
+import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;
 
 /**
@@ -52,13 +56,17 @@ final class Descriptions {
         Stream.concat(profiled.stream(), matching(table, request.search()).stream())
             .distinct()
             .toList();
-    int heading = Json.size(reply(snapshot, table, true, List.of(), null));
+    // Room is kept for the warning, which is known only when the page is full.
+    List<Object> warning = List.of(Queries.REDACTED);
+    int heading = Json.size(reply(snapshot, table, true, warning, null));
     Guidance guidance =
         Guidance.of(snapshot, table, notes.about(table.name()), HALF_PAGE_BYTES - heading);
 
     int offset = request.offset();
     int total = columns.size() + guidance.rest().size();
     List<Object> entries = new ArrayList<>(offset == 0 ? guidance.first() : List.of());
+    entries.addAll(warning);
+    Map<String, Personal> named = new PiiNames().masked(table);
     List<Object> page =
         ReplySpace.after(reply(snapshot, table, offset == 0, entries, null))
             .page(
@@ -73,13 +81,22 @@ final class Descriptions {
                       snapshot,
                       table,
                       column,
+                      PiiReason.of(column, named.get(column.name())),
                       profiled.contains(column)
                           ? profiles.of(snapshot, table, column, cancellation)
                           : null);
                 });
     entries.addAll(page);
+    if (!snapshot.catalog().detectsPii()
+        || !showsMask(offset == 0 ? table.description() : null, page)) {
+      entries.removeAll(warning);
+    }
     int next = offset + page.size();
     return reply(snapshot, table, offset == 0, entries, next < total ? next : null);
+  }
+
+  private static boolean showsMask(@Nullable String description, List<Object> page) {
+    return (description + Json.write(only(ColumnEntry.class, page))).contains(PersonalText.MASK);
   }
 
   private static List<Column> matching(Table table, @Nullable String search) {
@@ -89,16 +106,24 @@ final class Descriptions {
   }
 
   private static ColumnEntry entry(
-      Snapshot snapshot, Table table, Column column, @Nullable Profile profile) {
+      Snapshot snapshot,
+      Table table,
+      Column column,
+      @Nullable String piiReason,
+      @Nullable Profile profile) {
     String name = snapshot.display(column.name());
     boolean concealed = table.conceals(column);
     String type = concealed ? withoutLabels(column.type()) : column.type();
+    if (snapshot.catalog().detectsPii() && !column.piiCleared()) {
+      type = PersonalText.redact(type);
+    }
     Map<String, String> codes = concealed ? Map.of() : column.values();
     ColumnEntry bare =
         new ColumnEntry(
             name,
             Text.fit(type, TYPE_BYTES),
             column.pii(),
+            piiReason,
             Text.fitIfAny(column.description(), COLUMN_DESCRIPTION_BYTES),
             Map.of(),
             codes.size(),
@@ -119,6 +144,7 @@ final class Descriptions {
         name,
         bare.type(),
         bare.pii(),
+        piiReason,
         bare.description(),
         shown,
         codes.size() - shown.size(),
@@ -145,7 +171,8 @@ final class Descriptions {
         only(JoinEntry.class, entries),
         only(MetricEntry.class, entries),
         only(ExampleEntry.class, entries),
-        only(String.class, entries));
+        only(String.class, entries),
+        only(Warning.class, entries));
   }
 
   /** All of it or nothing: part of a grain would pass for a key. */

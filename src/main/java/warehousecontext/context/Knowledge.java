@@ -8,7 +8,7 @@ import warehousecontext.catalog.Layer;
  * What is known beyond the warehouse's own metadata.
  *
  * @param layers dbt first, then the catalog file; each gives the same instance until it changes
- * @param detectPii whether columns with unmistakable names are personal
+ * @param detectPii whether names mark columns as personal, and identifiers in text are redacted
  */
 public record Knowledge(List<Supplier<Layer>> layers, boolean detectPii, Notes notes) {
   public Knowledge {

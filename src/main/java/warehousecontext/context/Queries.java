@@ -19,6 +19,12 @@ import warehousecontext.warehouse.WarehouseOptions;
 
 /** Runs an agent's query, adds the warnings, and keeps the whole result within the byte cap. */
 final class Queries {
+  static final Warning REDACTED =
+      new Warning(
+          "redacted",
+          "*** replaces email addresses, phone, card or account numbers, or keys inside text. If a"
+              + " column holds nothing personal, the operator can give it pii: false.");
+
   /** What a refusal's JSON takes besides its message. */
   private static final int REFUSAL_FRAME_BYTES = 50;
 
@@ -170,6 +176,9 @@ final class Queries {
     if (rows.cellsCut()) {
       String message = "Values over " + maxCellChars + " characters were cut. Select a part.";
       warnings.add(new Warning("cells_cut", message));
+    }
+    if (rows.redacted()) {
+      warnings.add(REDACTED);
     }
     String sql = Text.fit(query.sql(), maxBytes / 4);
     if (!sql.equals(query.sql())) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.guard.Warning;
 
 /** A page of what is known about a table. */
 public record TableDescription(
@@ -20,11 +21,13 @@ public record TableDescription(
     List<JoinEntry> joins,
     List<MetricEntry> metrics,
     List<ExampleEntry> examples,
-    List<String> notes) {
+    List<String> notes,
+    List<Warning> warnings) {
 
   /**
    * A column.
    *
+   * @param piiReason why it is masked
    * @param values codes and their meanings
    * @param moreValues how many codes did not fit
    */
@@ -32,6 +35,7 @@ public record TableDescription(
       String name,
       String type,
       @JsonInclude(Include.NON_DEFAULT) boolean pii,
+      @Nullable String piiReason,
       @Nullable String description,
       Map<String, String> values,
       @JsonInclude(Include.NON_DEFAULT) int moreValues,

@@ -3,6 +3,7 @@ package warehousecontext.guard;
 import java.util.List;
 import java.util.Map;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.grain.FanOut;
 import warehousecontext.guard.parse.Parser;
@@ -12,6 +13,7 @@ import warehousecontext.guard.privacy.PiiUse;
 import warehousecontext.guard.privacy.PiiUses;
 import warehousecontext.guard.privacy.RowOrder;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.Provenance;
 import warehousecontext.guard.resolve.Resolver;
 import warehousecontext.guard.resolve.VisibleTables;
 import warehousecontext.guard.rewrite.ComputeColumns;
@@ -83,14 +85,30 @@ public final class Guard {
         printings.plain(),
         maxRows,
         analysis.outputs().stream()
-            .map(f -> new GuardedQuery.Output(f.name(), f.provenance().concealed().isPresent()))
+            .map(
+                f ->
+                    new GuardedQuery.Output(
+                        f.name(), f.provenance().concealed().isPresent(), cleared(f.provenance())))
             .toList(),
         analysis.tables().stream().map(Table::name).toList(),
         analysis.tables().stream().anyMatch(Table::sensitive),
+        catalog.detectsPii(),
         warnings,
         order.steering(),
         shortcut == null ? null : printed(analysis, shortcut, warnings, maxRows),
         catalog.metadata(),
         printings);
+  }
+
+  private boolean cleared(Provenance value) {
+    return !value.shows().isEmpty()
+        && value.shows().stream()
+            .allMatch(
+                origin ->
+                    catalog
+                        .table(origin.table())
+                        .flatMap(table -> table.column(origin.column()))
+                        .filter(Column::piiCleared)
+                        .isPresent());
   }
 }

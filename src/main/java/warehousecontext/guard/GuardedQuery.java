@@ -9,14 +9,19 @@ import warehousecontext.sql.TableName;
 
 /** SQL that has passed every check. Only the guard can make one, and only one can be run. */
 public final class GuardedQuery {
-  /** A column of the result. A masked one reads {@code '***'}. */
-  public record Output(String name, boolean masked) {}
+  /**
+   * A column of the result. A masked one reads {@code '***'}.
+   *
+   * @param cleared whether it comes only from columns with {@code pii: false}
+   */
+  public record Output(String name, boolean masked, boolean cleared) {}
 
   private final String sql;
   private final int maxRows;
   private final List<Output> outputs;
   private final List<TableName> tables;
   private final boolean readsPiiTable;
+  private final boolean screened;
   private final List<Warning> warnings;
   private final Steering steering;
   private final @Nullable GuardedQuery shortcut;
@@ -29,6 +34,7 @@ public final class GuardedQuery {
       List<Output> outputs,
       List<TableName> tables,
       boolean readsPiiTable,
+      boolean screened,
       List<Warning> warnings,
       Steering steering,
       @Nullable GuardedQuery shortcut,
@@ -39,6 +45,7 @@ public final class GuardedQuery {
     this.outputs = List.copyOf(outputs);
     this.tables = List.copyOf(tables);
     this.readsPiiTable = readsPiiTable;
+    this.screened = screened;
     this.warnings = List.copyOf(warnings);
     this.steering = steering;
     this.shortcut = shortcut;
@@ -71,6 +78,27 @@ public final class GuardedQuery {
   /** Whether a table read has PII or hidden columns, which an error message could quote. */
   public boolean readsPiiTable() {
     return readsPiiTable;
+  }
+
+  /** Whether identifiers in its errors, and in its outputs that are not cleared, are redacted. */
+  public boolean screened() {
+    return screened;
+  }
+
+  /** The same query without the last net, for the operator's commands that look for identifiers. */
+  public GuardedQuery unscreened() {
+    return new GuardedQuery(
+        sql,
+        maxRows,
+        outputs,
+        tables,
+        readsPiiTable,
+        false,
+        warnings,
+        steering,
+        shortcut,
+        checkedAgainst,
+        variants);
   }
 
   /** What the backend must keep its engine from doing, or PII could show in the order of rows. */

@@ -64,6 +64,12 @@ public final class Dialect {
     SCAN_HINT,
     /** The type to cast a value to, so that it sorts by its bytes whatever its collation. */
     BYTES_TYPE,
+    /** For the computed columns that init offers: the domain of the address in {@code {column}}. */
+    EMAIL_DOMAIN,
+    /** The same for the first year of a date's decade. */
+    DECADE,
+    /** The same for the text of the field {@code {key}} of a JSON object. */
+    JSON_FIELD,
     /** The one-row table that a SELECT without one must name. A query may name it too. */
     DUMMY_TABLE
   }

@@ -52,7 +52,7 @@ final class JdbcQuery {
         throw Cancellation.refusal();
       }
       try (ResultSet result = backend.execute(statement, fetch.sql())) {
-        Rows rows = new Bounds(options).collect(result, fetch.reader(), query.maxRows());
+        Rows rows = Bounds.of(query, options).collect(result, fetch.reader(), query.maxRows());
         backend.skipRest(connection, result, rows);
         return rows;
       }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.PersonalText;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Refusal.Code;
@@ -45,13 +46,21 @@ final class QueryRunner<C> {
         // It may name a table or a column that has gone.
         cache.doubt();
       }
-      throw failure.refusal(query.readsPiiTable());
+      throw refusal(failure, query);
     } catch (CompletionException e) {
       // Drivers throw unchecked exceptions at values they cannot convert, and quote values in them.
       String sqlState = e.getCause() instanceof OutOfMemoryError ? "53200" : "HY000";
       String message = "The result could not be read; cast unusual types to text. " + e.getCause();
-      throw new Failure(sqlState, message, false).refusal(query.readsPiiTable());
+      throw refusal(new Failure(sqlState, message, false), query);
     }
+  }
+
+  /** A failure to sign in quotes no row, and the account that it names may be an address. */
+  private static Refusal refusal(Failure failure, GuardedQuery query) {
+    boolean screened = query.screened() && !failure.is("28");
+    String message = screened ? PersonalText.redact(failure.message()) : failure.message();
+    return new Failure(failure.sqlState(), message, failure.valueFree())
+        .refusal(query.readsPiiTable());
   }
 
   /** An answer to a statement can echo the agent's text, and redaction would confirm a guess. */

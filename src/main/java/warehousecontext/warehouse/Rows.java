@@ -9,8 +9,19 @@ import org.jspecify.annotations.Nullable;
  * @param values the rows; a cell is null, a Boolean, a Number, a String, or a List or Map of these
  * @param truncated whether the answer has rows beyond these
  * @param firstCutRow the index of the first row that has a cut cell, or -1
+ * @param firstRedactedRow the same for a cell in which an identifier was replaced
  */
-public record Rows(List<List<@Nullable Object>> values, boolean truncated, int firstCutRow) {
+public record Rows(
+    List<List<@Nullable Object>> values, boolean truncated, int firstCutRow, int firstRedactedRow) {
+  /** With nothing redacted. */
+  public Rows(List<List<@Nullable Object>> values, boolean truncated, int firstCutRow) {
+    this(values, truncated, firstCutRow, -1);
+  }
+
+  public boolean redacted() {
+    return firstRedactedRow >= 0;
+  }
+
   public boolean cellsCut() {
     return firstCutRow >= 0;
   }
@@ -19,6 +30,10 @@ public record Rows(List<List<@Nullable Object>> values, boolean truncated, int f
   public Rows first(int count) {
     return count >= values.size()
         ? this
-        : new Rows(values.subList(0, count), true, firstCutRow < count ? firstCutRow : -1);
+        : new Rows(
+            values.subList(0, count),
+            true,
+            firstCutRow < count ? firstCutRow : -1,
+            firstRedactedRow < count ? firstRedactedRow : -1);
   }
 }

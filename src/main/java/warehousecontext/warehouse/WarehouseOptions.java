@@ -6,6 +6,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import warehousecontext.catalog.PersonalText;
 
 /**
  * The settings that every backend takes.
@@ -41,6 +42,14 @@ public record WarehouseOptions(
       ZoneId timeZone,
       List<String> piiTags) {
     this(schemas, timeout, maxCellChars, maxResultBytes, timeZone, piiTags, 4);
+  }
+
+  /**
+   * How much of a long cell a backend must fetch: more than is shown, so that an identifier which
+   * the cut goes through can be told.
+   */
+  public int fetchedCellChars() {
+    return (int) Math.min(Integer.MAX_VALUE, (long) maxCellChars + PersonalText.LOOKAHEAD);
   }
 
   /** Every tag that declares personal data, in lower case. */

@@ -69,6 +69,41 @@ class InitAndCheckTest {
   }
 
   @Test
+  void anAddressIsFoundLongPastWhereAnAgentsCellIsCut() throws SQLException {
+    Path file =
+        TestWarehouse.build(
+            folder, "CREATE TABLE t AS SELECT repeat('word ', 9000) || 'a@secret.example' AS c");
+
+    assertThat(run("init", "--duckdb", file).out()).contains("look like email addresses");
+    assertThat(run("check", "--duckdb", file).out()).contains("t.c is not masked");
+  }
+
+  @Test
+  void checkListsWhatIsMaskedByNameAlone() throws IOException {
+    assertThat(check("tables: {people: {columns: {email: {pii: true}}}}").out())
+        .contains("note: people has columns that are masked by name alone: last_name.")
+        .doesNotContain("contacts has columns");
+  }
+
+  @Test
+  void initOffersComputedColumnsAsComments() throws SQLException {
+    String script =
+        """
+        CREATE TABLE t AS SELECT 'a@one.example' AS email, DATE '1987-02-03' AS dob, 1 AS salary,
+          '{"plan": "pro", "by": "a@one.example", "name": "Ann", "more": {}}'::JSON AS doc,
+          '{"last_name": "Lee"}'::JSON AS extra""";
+
+    assertThat(run("init", "--duckdb", TestWarehouse.build(folder, script)).out())
+        .contains(
+            "# email_domain: { sql: \"split_part(email, '@', 2)\", pii: false }",
+            "# dob_decade:",
+            "# doc_plan:",
+            "pii: true  # named like pay",
+            "objects with a field for a person's name")
+        .doesNotContain("doc_by", "doc_name", "doc_more");
+  }
+
+  @Test
   void everyEntryThatInitWritesMatches() throws IOException {
     Run run = check(run("init", "--duckdb", database).out());
 

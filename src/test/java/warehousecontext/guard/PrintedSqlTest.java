@@ -46,12 +46,12 @@ class PrintedSqlTest {
             7);
     assertThat(query.outputs())
         .containsExactly(
-            new Output("id", false),
-            new Output("a b", false),
-            new Output("A B", false),
-            new Output("id", true),
-            new Output("count(pin) OVER ()", false),
-            new Output("m.club + 1", false));
+            new Output("id", false, false),
+            new Output("a b", false, false),
+            new Output("A B", false, false),
+            new Output("id", true, false),
+            new Output("count(pin) OVER ()", false, false),
+            new Output("m.club + 1", false, false));
     assertThat(query.maxRows()).isEqualTo(7);
     assertThat(query.tables())
         .containsExactly(new TableName("main", "members"), new TableName("main", "clubs"));

@@ -35,7 +35,8 @@ class ShorthandsTest {
     assertThat(
             Pool.guard().check("SELECT -COLUMNS('^id'), COLUMNS('e.*l') FROM members", 9).outputs())
         .containsExactly(
-            new GuardedQuery.Output("id", false), new GuardedQuery.Output("email", true));
+            new GuardedQuery.Output("id", false, false),
+            new GuardedQuery.Output("email", true, false));
   }
 
   @Test

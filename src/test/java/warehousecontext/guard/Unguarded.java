@@ -28,6 +28,7 @@ public final class Unguarded {
         List.of(),
         List.of(),
         readsPii,
+        false,
         List.of(),
         Steering.NONE,
         null,

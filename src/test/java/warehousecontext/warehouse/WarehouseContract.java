@@ -294,6 +294,20 @@ public abstract class WarehouseContract {
     assertThat(first).filteredOn(Rows.class::isInstance).hasSizeGreaterThan(queries.size() / 3);
   }
 
+  @Test
+  void noPartShowsOfAnIdentifierThatTheCutGoesThrough() throws SQLException {
+    String start = "x".repeat(1_989) + " ";
+    String text = start + "ann.example@one.example " + "y".repeat(1_900);
+    execute(
+        "CREATE TABLE letters (n INTEGER, wording VARCHAR(4000))",
+        "INSERT INTO letters VALUES (1, '" + text + "')",
+        "INSERT INTO letters VALUES (2, 'Call +47 912 34 567.')");
+    warehouse.nameWasMissing();
+
+    assertThat(ask("SELECT wording FROM letters ORDER BY n"))
+        .containsExactly(List.of(start + "***…[cut]"), List.of("Call ***."));
+  }
+
   protected final void execute(String... statements) throws SQLException {
     try (Connection admin = admin()) {
       Statements.execute(admin, statements);

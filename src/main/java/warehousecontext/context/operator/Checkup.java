@@ -85,6 +85,7 @@ public final class Checkup {
           "%s is marked as PII (%s), but none of its columns is. Flag the personal ones."
               .formatted(name, String.join(", ", table.piiTags())));
     }
+    maskedByName(table, name);
     if (table.isBuilt()) {
       tracing(table, name);
     }
@@ -95,6 +96,19 @@ public final class Checkup {
       attempt(
           name + " has a freshness column that cannot be read",
           () -> survey.readFreshness(snapshot, table));
+    }
+  }
+
+  private void maskedByName(Table table, String name) {
+    List<String> columns =
+        table.visibleColumns().stream()
+            .filter(column -> column.pii() && column.piiEvidence().equals(Set.of(PiiKind.NAMED)))
+            .map(column -> snapshot.display(column.name()))
+            .toList();
+    if (!columns.isEmpty()) {
+      notes.add(
+          "%s has columns that are masked by name alone: %s. Give pii: false to any that is not personal."
+              .formatted(name, String.join(", ", columns)));
     }
   }
 
@@ -147,10 +161,10 @@ public final class Checkup {
     survey
         .personalLooking(snapshot, table)
         .forEach(
-            (column, kind) ->
+            (column, look) ->
                 problems.add(
                     "%s is not masked, and its values look like %s. Give it pii: true or pii: false."
-                        .formatted(snapshot.display(table.name(), column), kind)));
+                        .formatted(snapshot.display(table.name(), column), look.like())));
     if (!sortedBySql(table, name)) {
       storedOrder(table, name);
     }

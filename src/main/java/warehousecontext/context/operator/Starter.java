@@ -32,6 +32,7 @@ public final class Starter {
       """
       # A starter catalog. Review each guess, which has a comment, and add what only you know:
       # owner, status, synonyms, code meanings, metrics and examples. The check subcommand tests it.
+      # A column that is commented out would open a harmless part of a masked one.
 
       """;
 
@@ -119,7 +120,7 @@ public final class Starter {
 
   private void table(Table table) {
     List<String> lines = new ArrayList<>();
-    Map<String, String> looks = Map.of();
+    Map<String, Look> looks = Map.of();
     try {
       looks = survey.personalLooking(snapshot, table);
     } catch (Refusal refusal) {
@@ -143,9 +144,7 @@ public final class Starter {
     Map<String, Personal> named = names.suggested(table);
     List<String> columns = new ArrayList<>();
     for (Column column : table.visibleColumns()) {
-      Optional<String> why =
-          whyPersonal(table, column, looks.get(column.name()), named.get(column.name()));
-      columns.addAll(column(table, column, why));
+      columns.addAll(column(table, column, looks.get(column.name()), named.get(column.name())));
     }
     if (!columns.isEmpty()) {
       lines.add("columns:");
@@ -154,7 +153,8 @@ public final class Starter {
     entries.put(table.name(), lines);
   }
 
-  private List<String> column(Table table, Column column, Optional<String> whyPersonal) {
+  private List<String> column(
+      Table table, Column column, @Nullable Look look, @Nullable Personal named) {
     List<String> lines = new ArrayList<>();
     if (column.description() != null) {
       lines.add("    description: " + scalar(column.description()));
@@ -164,11 +164,34 @@ public final class Starter {
         .findFirst()
         .map(key -> snapshot.display(key.target(), key.targetColumns().get(0)))
         .ifPresent(target -> lines.add("    references: " + scalar(target)));
-    whyPersonal.ifPresent(why -> lines.add("    pii: true  # " + why));
+    Optional<String> whyPersonal = whyPersonal(table, column, look, named);
+    if (whyPersonal.isPresent()) {
+      lines.add("    pii: true  # " + whyPersonal.get());
+      lines.addAll(
+          openings(table, column, named, look == null ? List.of() : look.harmlessFields()));
+    }
     if (!lines.isEmpty()) {
       lines.add(0, "  " + scalar(column.name()) + ":");
     }
     return lines;
+  }
+
+  /** Computed columns as comments, since each opens a part of what is masked. */
+  private List<String> openings(
+      Table table, Column column, @Nullable Personal named, List<String> fields) {
+    String written = snapshot.display(column.name());
+    return Openings.of(snapshot.catalog().dialect(), column, written, named, fields)
+        .entrySet()
+        .stream()
+        .filter(
+            opening ->
+                table.columns().stream()
+                    .noneMatch(c -> c.name().equalsIgnoreCase(opening.getKey())))
+        .map(
+            opening ->
+                "  # %s: { sql: %s, pii: false }"
+                    .formatted(scalar(opening.getKey()), scalar(opening.getValue())))
+        .toList();
   }
 
   private boolean isShown(ForeignKey key) {
@@ -178,15 +201,15 @@ public final class Starter {
 
   /** Derived PII is left to tracing, which follows the source's flag and can be cleared. */
   private static Optional<String> whyPersonal(
-      Table table, Column column, @Nullable String looksLike, @Nullable Personal named) {
+      Table table, Column column, @Nullable Look look, @Nullable Personal named) {
     if (column.piiEvidence().contains(PiiKind.DECLARED)) {
       return Optional.of("already declared");
     }
     if (column.piiCleared()) {
       return Optional.empty();
     }
-    if (looksLike != null) {
-      return Optional.of("its values look like " + looksLike);
+    if (look != null) {
+      return Optional.of("its values look like " + look.like());
     }
     boolean derived = table.isBuilt() && column.piiEvidence().contains(PiiKind.DERIVED);
     return derived || named == null ? Optional.empty() : Optional.of("named like " + named.label());

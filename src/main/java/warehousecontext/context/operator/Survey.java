@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.Knowledge;
@@ -59,28 +59,27 @@ final class Survey {
   }
 
   /** The unmasked columns whose first values look personal, each with what they look like. */
-  Map<String, String> personalLooking(Snapshot snapshot, Table table) {
+  Map<String, Look> personalLooking(Snapshot snapshot, Table table) {
     List<String> columns =
         table.columns().stream()
             .filter(c -> !table.conceals(c) && !c.piiCleared())
             .filter(c -> !NOT_TEXT.matcher(c.type()).matches())
             .map(Column::name)
             .toList();
-    Map<String, String> found = new LinkedHashMap<>();
+    Map<String, Look> found = new LinkedHashMap<>();
     for (int start = 0; start < columns.size(); start += COLUMNS_A_QUERY) {
       List<String> some = columns.subList(start, Math.min(start + COLUMNS_A_QUERY, columns.size()));
       String from = " FROM " + snapshot.quoted(table);
       List<String> names = some.stream().map(snapshot::quoted).toList();
-      Rows rows = run("SELECT " + String.join(", ", names) + from, SAMPLE_ROWS);
+      Rows rows = sample("SELECT " + String.join(", ", names) + from);
       for (int i = 0; i < some.size(); i++) {
-        List<String> values = texts(rows, i);
+        List<Object> values = filled(rows, i);
         if (values.size() < ENOUGH_VALUES && rows.truncated()) {
           String name = names.get(i);
-          String filled = "SELECT " + name + from + " WHERE " + name + " IS NOT NULL";
-          values = texts(run(filled, SAMPLE_ROWS), 0);
+          values = filled(sample("SELECT " + name + from + " WHERE " + name + " IS NOT NULL"), 0);
         }
         String column = some.get(i);
-        PersonalValues.kindOf(values).ifPresent(kind -> found.put(column, kind));
+        Look.at(column, values).ifPresent(look -> found.put(column, look));
       }
     }
     return found;
@@ -108,10 +107,20 @@ final class Survey {
     return warehouse.run(query, cancellation);
   }
 
-  private static List<String> texts(Rows rows, int column) {
-    List<String> texts = new ArrayList<>();
-    rows.values().forEach(row -> texts.add(Objects.toString(row.get(column), "")));
-    texts.removeIf(String::isBlank);
-    return texts;
+  /** Without the last net, which would take out what is looked for. No cell leaves this package. */
+  private Rows sample(String sql) {
+    return Snapshots.untilUnchanged(
+        () -> run(snapshots.query(sql, Map.of(), SAMPLE_ROWS).value().unscreened()));
+  }
+
+  private static List<Object> filled(Rows rows, int column) {
+    List<Object> cells = new ArrayList<>();
+    for (List<@Nullable Object> row : rows.values()) {
+      Object cell = row.get(column);
+      if (cell != null && !(cell instanceof String text && text.isBlank())) {
+        cells.add(cell);
+      }
+    }
+    return cells;
   }
 }

@@ -152,7 +152,7 @@ public final class DatabricksBackend implements JdbcBackend {
   @Override
   public Fetch plan(GuardedQuery query, Statement statement) {
     StatedSizes.check(query.sql());
-    Projection projection = new Projection(query.outputs().size(), options.maxCellChars());
+    Projection projection = new Projection(query.outputs().size(), options.fetchedCellChars());
     return new Fetch(Sql.sendable(projection.around(query.sql())), projection::read);
   }
 

@@ -9,6 +9,7 @@ import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import warehousecontext.guard.Refusal;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -79,7 +80,7 @@ public final class Demo {
     }
 
     @Override
-    public Rows fetch(Connection connection, String sql, int maxRows, WarehouseOptions bounds)
+    public Rows fetch(Connection connection, String sql, int maxRows, Bounds bounds)
         throws SQLException {
       throw new SQLFeatureNotSupportedException("It runs no queries");
     }

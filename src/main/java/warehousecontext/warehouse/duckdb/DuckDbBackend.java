@@ -9,6 +9,7 @@ import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Rows;
@@ -71,7 +72,7 @@ public final class DuckDbBackend extends ProcessBackend {
   protected Rows attempt(Session session, GuardedQuery query, WarehouseOptions bounds)
       throws SQLException {
     try {
-      return session.fetch(query.sql(), query.maxRows(), bounds);
+      return session.fetch(query.sql(), query.maxRows(), Bounds.of(query, bounds));
     } catch (SQLException e) {
       if (Errors.isBeforeReading(e) && !session.target().spills()) {
         refuseBrokenViews(query, session);

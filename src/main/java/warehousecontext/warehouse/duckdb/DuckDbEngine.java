@@ -11,7 +11,6 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.process.Engine;
 import warehousecontext.warehouse.process.Target;
 
@@ -47,12 +46,12 @@ public final class DuckDbEngine implements Engine {
   }
 
   @Override
-  public Rows fetch(Connection connection, String sql, int maxRows, WarehouseOptions bounds)
+  public Rows fetch(Connection connection, String sql, int maxRows, Bounds bounds)
       throws SQLException {
     try (Statement statement = connection.createStatement()) {
-      Fetch fetch = new Projection(types(statement, sql), bounds).around(sql, maxRows);
+      Fetch fetch = new Projection(types(statement, sql), bounds.options()).around(sql, maxRows);
       try (ResultSet result = statement.executeQuery(fetch.sql())) {
-        return new Bounds(bounds).collect(result, fetch.reader(), maxRows);
+        return bounds.collect(result, fetch.reader(), maxRows);
       }
     }
   }

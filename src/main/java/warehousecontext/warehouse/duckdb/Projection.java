@@ -33,7 +33,7 @@ final class Projection {
   Projection(List<Type> types, WarehouseOptions options) {
     this.types = types;
     this.conversion = new Conversion(options.timeZone());
-    this.cellChars = Math.min(options.maxCellChars(), Integer.MAX_VALUE / TEXT_TO_JSON);
+    this.cellChars = Math.min(options.fetchedCellChars(), Integer.MAX_VALUE / TEXT_TO_JSON);
     this.budget = SPARE_CHARS + (long) TEXT_TO_JSON * options.maxResultBytes();
   }
 

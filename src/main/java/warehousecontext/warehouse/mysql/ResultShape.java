@@ -138,6 +138,6 @@ final class ResultShape {
 
   /** More than a cell may hold, so that a value which the server has cut is marked as cut. */
   private long kept() {
-    return 2L * options.maxCellChars() + 64;
+    return 2L * options.fetchedCellChars() + 64;
   }
 }

@@ -145,7 +145,7 @@ public final class OracleBackend implements JdbcBackend {
 
   @Override
   public Cells.Reader cell(ResultSetMetaData columns, int column) throws SQLException {
-    return OracleCells.of(columns, column, options.maxCellChars());
+    return OracleCells.of(columns, column, options.fetchedCellChars());
   }
 
   @Override

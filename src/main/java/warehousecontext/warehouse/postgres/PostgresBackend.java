@@ -141,7 +141,7 @@ public final class PostgresBackend implements JdbcBackend {
     reader.overloads.refuseIn(query.sql(), reader.tables(query.tables()));
     int version = connection.getMetaData().getDatabaseMajorVersion();
     List<String> path = reader.extensions.searchPath(query);
-    Results results = new Results(reader.types, options.maxCellChars());
+    Results results = new Results(reader.types, options.fetchedCellChars());
     boolean cut = overflowed.contains(query) && !query.outputs().isEmpty();
     String whole = GiantValues.bounded(query.sql());
     String sql = cut ? results.cutSql(whole, query.outputs().size()) : whole;

@@ -2,8 +2,8 @@ package warehousecontext.warehouse.process;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /**
  * The part of a backend that runs in the engine process, on one thread. That process makes it
@@ -14,8 +14,7 @@ public interface Engine {
   Connection open(Target target) throws SQLException;
 
   /** Runs a query, and reads as much of its answer as the bounds allow. */
-  Rows fetch(Connection connection, String sql, int maxRows, WarehouseOptions bounds)
-      throws SQLException;
+  Rows fetch(Connection connection, String sql, int maxRows, Bounds bounds) throws SQLException;
 
   /** Lets go of whatever it keeps from one session to the next. */
   default void release() throws SQLException {}

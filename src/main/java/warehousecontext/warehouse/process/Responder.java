@@ -11,8 +11,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.process.Wire.Kind;
@@ -84,11 +86,14 @@ final class Responder {
       throws SQLException {
     int cellChars = (int) parts.number(3);
     int resultBytes = (int) parts.number(4);
-    WarehouseOptions bounds =
+    WarehouseOptions options =
         new WarehouseOptions(
             List.of(), Duration.ZERO, cellChars, resultBytes, target.zone(), List.of());
+    Bounds bounds =
+        new Bounds(
+            options, parts.texts(5).stream().map(Integer::valueOf).collect(Collectors.toSet()));
     Rows rows = engine.fetch(connection, parts.text(1), (int) parts.number(2), bounds);
-    return List.of(rows.values(), rows.truncated(), rows.firstCutRow());
+    return List.of(rows.values(), rows.truncated(), rows.firstCutRow(), rows.firstRedactedRow());
   }
 
   private Engine engine(String name) {

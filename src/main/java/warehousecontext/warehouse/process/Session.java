@@ -7,6 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Refusal.Code;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -50,15 +51,21 @@ public final class Session implements AutoCloseable {
   }
 
   /** Runs a query. Its answer is bounded before it leaves the engine process. */
-  public Rows fetch(String sql, int maxRows, WarehouseOptions options) throws SQLException {
+  public Rows fetch(String sql, int maxRows, Bounds bounds) throws SQLException {
+    WarehouseOptions options = bounds.options();
     Row reply =
         call(
             Kind.FETCH,
             List.of(
-                target.parts(), sql, maxRows, options.maxCellChars(), options.maxResultBytes()));
+                target.parts(),
+                sql,
+                maxRows,
+                options.maxCellChars(),
+                options.maxResultBytes(),
+                List.copyOf(bounds.screened())));
     List<List<@Nullable Object>> values = new ArrayList<>();
     reply.row(0).rows().forEach(row -> values.add(new ArrayList<>(row.values())));
-    return new Rows(values, reply.isTrue(1), (int) reply.number(2));
+    return new Rows(values, reply.isTrue(1), (int) reply.number(2), (int) reply.number(3));
   }
 
   /** Ends its connection. A later statement would get another. */

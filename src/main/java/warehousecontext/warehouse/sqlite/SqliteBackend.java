@@ -14,6 +14,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Rows;
@@ -92,7 +93,7 @@ public final class SqliteBackend extends ProcessBackend {
     } catch (SQLException e) {
       throw isLost(e) ? e : SqliteEngine.notCompiled(e);
     }
-    return session.fetch(sql, query.maxRows(), bounds);
+    return session.fetch(sql, query.maxRows(), Bounds.of(query, bounds));
   }
 
   @Override

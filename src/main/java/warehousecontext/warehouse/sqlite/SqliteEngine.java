@@ -15,7 +15,6 @@ import warehousecontext.warehouse.Cells;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Values;
-import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.process.Engine;
 import warehousecontext.warehouse.process.Scratch;
 import warehousecontext.warehouse.process.Target;
@@ -65,11 +64,11 @@ public final class SqliteEngine implements Engine {
   }
 
   @Override
-  public Rows fetch(Connection connection, String sql, int maxRows, WarehouseOptions bounds)
+  public Rows fetch(Connection connection, String sql, int maxRows, Bounds bounds)
       throws SQLException {
     try (PreparedStatement statement = compile(connection, sql);
         ResultSet result = statement.executeQuery()) {
-      return new Bounds(bounds).collect(result, Cells.rows(SqliteEngine::cell), maxRows);
+      return bounds.collect(result, Cells.rows(SqliteEngine::cell), maxRows);
     }
   }
 

@@ -11,6 +11,7 @@ import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -19,6 +20,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.WarehouseOptions;
 
 @Timeout(120)
@@ -138,7 +140,12 @@ class ProcessPoolTest {
 
   private static long run(Session session, String orders) throws SQLException {
     try (session) {
-      return (Long) session.fetch(orders, 1, WarehouseOptions.DEFAULTS).values().get(0).get(0);
+      return (Long)
+          session
+              .fetch(orders, 1, new Bounds(WarehouseOptions.DEFAULTS, Set.of()))
+              .values()
+              .get(0)
+              .get(0);
     }
   }
 

@@ -10,8 +10,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /**
  * An engine that misbehaves on cue. Each line of a query is an order, and the answer is its pid.
@@ -27,7 +27,7 @@ public final class PuppetEngine implements Engine {
   }
 
   @Override
-  public Rows fetch(Connection connection, String sql, int maxRows, WarehouseOptions bounds)
+  public Rows fetch(Connection connection, String sql, int maxRows, Bounds bounds)
       throws SQLException {
     for (String line : sql.split("\n")) {
       String[] order = line.split(" ", 2);
