@@ -1,5 +1,8 @@
 package warehousecontext.evidence;
 
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiFunction;
@@ -50,7 +53,33 @@ final class Expressions {
   String reference(Visible column, List<Visible> scope) {
     long namesakes = scope.stream().filter(other -> other.name().equals(column.name())).count();
     boolean qualified = !column.owner().isEmpty() && dice.percent(namesakes > 1 ? 96 : 30);
-    return (qualified ? relation(column.owner()) + "." : "") + name(column.name());
+    return qualified ? qualified(column) : name(column.name());
+  }
+
+  String qualified(Visible column) {
+    return relation(column.owner()) + "." + name(column.name());
+  }
+
+  /** A stored name for a value. Now and then one of the earlier ones has it too. */
+  String alias(Type type, List<Visible> earlier) {
+    String name =
+        Twin.stored(
+            type == Type.NUMBER
+                ? dice.among("id", "club", "laps", "pin", "n", "x", "total", "Net Fee", "a.b", "m")
+                : dice.among("tier", "city", "email", "s", "label", "it's", "say \"hi\"", "a"), dialect);
+    boolean taken = earlier.stream().anyMatch(other -> other.name().equals(name));
+    return taken && dice.percent(90) ? Twin.stored("c" + earlier.size(), dialect) : name;
+  }
+
+  /** With this chance, a list of new names for the columns; otherwise no text. */
+  Part columnList(List<Visible> columns, int chance) {
+    if (!dice.percent(chance)) {
+      return new Part("", columns);
+    }
+    List<Visible> renamed = new ArrayList<>();
+    columns.forEach(column -> renamed.add(column.named(alias(column.type(), renamed))));
+    return new Part(
+        renamed.stream().map(c -> name(c.name())).collect(joining(", ", "(", ")")), renamed);
   }
 
   /** Now and then it is one that the guard must refuse. */
@@ -111,7 +140,7 @@ final class Expressions {
       return dice.among("min(", "max(") + value(type, scope, 1) + ")";
     }
     return switch (dice.upTo(5)) {
-      case 1 -> "count(*)";
+      case 1 -> "count(" + rowsOf(dice.among(scope)) + "*)";
       case 2, 3 -> dice.among("count(", "count(DISTINCT ") + countable(scope) + ")";
       default -> dice.among("sum(", "min(", "max(", "sum(DISTINCT ") + value(type, scope, 1) + ")";
     };
@@ -134,6 +163,11 @@ final class Expressions {
 
   Type anyType() {
     return dice.percent(70) ? Type.NUMBER : Type.TEXT;
+  }
+
+  private String rowsOf(Visible column) {
+    boolean can = dialect.has(Trait.COUNTS_WHOLE_ROWS) && !column.owner().isEmpty();
+    return dice.maybe(can ? 40 : 0, () -> relation(column.owner()) + ".");
   }
 
   private String countable(List<Visible> scope) {

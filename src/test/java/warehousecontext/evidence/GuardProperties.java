@@ -93,11 +93,13 @@ public final class GuardProperties {
     Map<Outcome, Integer> counts = new EnumMap<>(Outcome.class);
     Stream.of(Outcome.values()).forEach(outcome -> counts.put(outcome, 0));
     List<String> faults = new ArrayList<>();
+    FormCounts forms = new FormCounts();
     findings(true)
         .limit(tries)
         .forEach(
             finding -> {
               counts.merge(finding.outcome(), 1, Integer::sum);
+              forms.add(finding);
               if (finding.outcome().isFault()) {
                 faults.add("\n" + finding.outcome() + " " + finding.detail());
                 if (faults.size() <= EXAMPLES && tries > PROGRESS) {
@@ -108,6 +110,7 @@ public final class GuardProperties {
                 System.out.println("So far: " + counts);
               }
             });
+    System.out.println("Answered of the valid, in " + dialect.name() + ": " + forms);
     assertThat(faults.stream().sorted(Comparator.comparing(String::length)).limit(EXAMPLES))
         .as("the shortest faults of %s", counts)
         .isEmpty();
@@ -118,6 +121,7 @@ public final class GuardProperties {
     assertThat(counts.get(Outcome.REFUSED_THOUGH_VALID))
         .as("refused though valid, of %s", counts)
         .isLessThan(tries / 8);
+    forms.assertEachIsAnswered();
     assertThat(findings(false).limit(tries).anyMatch(found -> found.outcome() == Outcome.LEAKED))
         .as("the twins differ when masking is off")
         .isTrue();

@@ -1,11 +1,11 @@
 package warehousecontext.evidence;
 
 import static java.util.stream.Collectors.joining;
+import static warehousecontext.evidence.Visible.concat;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import warehousecontext.evidence.Twin.Access;
@@ -25,33 +25,21 @@ public final class QueryGenerator {
    */
   public record Generated(String sql, boolean ordered) {}
 
-  /** Text that yields these columns. */
-  private record Part(String sql, List<Visible> columns) {}
-
   /** A SELECT or set operation, and the names beside its outputs that it can be sorted by. */
   private record Body(String sql, List<Visible> outputs, List<Visible> sortable) {}
-
-  private static final int MOST_RELATIONS = 5;
 
   private final Dialect dialect;
   private final Dice dice;
   private final Expressions write;
-  private final List<Part> sources = new ArrayList<>();
+  private final Sources sources;
   private final List<String> cteNames =
       new ArrayList<>(List.of("t", "u", "recent", "members", "visits", "Odd Name"));
-  private int relations;
 
   private QueryGenerator(Dialect dialect, Dice dice) {
     this.dialect = dialect;
     this.dice = dice;
     this.write = new Expressions(dialect, dice, this::scalar);
-    for (Twin.Stored table : Twin.FIRST.tables()) {
-      List<Visible> columns =
-          table.fields().stream()
-              .map(field -> new Visible("", stored(field.name()), field.type(), field.access()))
-              .toList();
-      sources.add(new Part(stored(table.name()), columns));
-    }
+    this.sources = new Sources(dialect, dice, write, this::inner);
   }
 
   public static Arbitrary<Generated> queries(Dialect dialect) {
@@ -60,43 +48,59 @@ public final class QueryGenerator {
   }
 
   private Generated statement() {
-    String with =
-        dice.maybe(25, () -> "WITH " + String.join(", ", dice.several(2, this::cte)) + " ");
+    String with = dice.maybe(30, this::with);
     Body body = body(List.of());
+    String ties = ties(body);
+    if (!ties.isEmpty()) {
+      return new Generated(with + body.sql() + ties, false);
+    }
     String order = dice.maybe(55, () -> orderBy(body));
     String limit = order.isEmpty() ? "" : dice.maybe(30, this::limit);
     return new Generated(with + body.sql() + order + limit, !order.isEmpty());
   }
 
-  private String cte() {
-    Part query = inner(List.of());
-    String name = stored(cteNames.remove(dice.upTo(cteNames.size()) - 1));
-    Part listed = columnList(query.columns(), 20);
-    sources.removeIf(source -> source.sql().equals(name));
-    sources.add(new Part(name, listed.columns()));
-    sources.add(new Part(name, listed.columns()));
-    return write.relation(name) + listed.sql() + " AS (" + query.sql() + ")";
+  /** RECURSIVE changes what a name means even where nothing recurses. */
+  private String with() {
+    boolean recursive = dice.percent(40);
+    boolean implicit = dialect.has(Trait.IMPLICIT_RECURSION);
+    List<String> ctes = dice.several(2, () -> cte(recursive || implicit, recursive));
+    boolean says = recursive && (!implicit || dice.percent(50));
+    return (says ? "WITH RECURSIVE " : "WITH ") + String.join(", ", ctes) + " ";
   }
 
-  private Part columnList(List<Visible> columns, int chance) {
-    if (!dice.percent(chance)) {
-      return new Part("", columns);
+  private String cte(boolean seesItself, boolean mayRecurse) {
+    String name = stored(cteNames.remove(dice.upTo(cteNames.size()) - 1));
+    if (seesItself) {
+      // A recursion by accident need not end.
+      sources.forget(name);
     }
-    List<Visible> renamed = new ArrayList<>();
-    columns.forEach(column -> renamed.add(column.named(alias(column.type(), renamed))));
-    return new Part(
-        renamed.stream().map(c -> write.name(c.name())).collect(joining(", ", "(", ")")), renamed);
+    Part rest =
+        mayRecurse && dice.percent(75)
+            ? new Recursions(dialect, dice, write).cte(name, sources.named())
+            : plainCte();
+    sources.define(new Part(name, rest.columns()));
+    return write.relation(name) + rest.sql();
+  }
+
+  private Part plainCte() {
+    Part query = inner(List.of());
+    Part listed = write.columnList(query.columns(), 20);
+    return new Part(listed.sql() + " AS (" + query.sql() + ")", listed.columns());
   }
 
   /** It is cut short only where the order leaves no doubt about which rows remain. */
   private Part inner(List<Visible> outer) {
     Body body = body(outer);
+    String ties = ties(body);
+    if (!ties.isEmpty()) {
+      return new Part(body.sql() + ties, body.outputs());
+    }
     boolean cut = body.outputs().stream().allMatch(Visible::open) && dice.percent(15);
     return new Part(body.sql() + (cut ? orderBy(body) + limit() : ""), body.outputs());
   }
 
   private Body body(List<Visible> outer) {
-    if (relations >= MOST_RELATIONS - 1 || dice.percent(85)) {
+    if (sources.left() <= 1 || dice.percent(85)) {
       return select(outer, List.of());
     }
     Body first = select(outer, dice.several(2, write::anyType));
@@ -112,7 +116,7 @@ public final class QueryGenerator {
 
   /** With an empty shape, the select list is free. */
   private Body select(List<Visible> outer, List<Type> shape) {
-    Part from = from(outer);
+    Part from = sources.from(outer);
     List<Visible> scope = concat(from.columns(), outer);
     if (shape.isEmpty() && dice.percent(12)) {
       return star(from, scope);
@@ -125,13 +129,12 @@ public final class QueryGenerator {
     String owner = dice.among(from.columns()).owner();
     List<Visible> own = from.columns().stream().filter(c -> c.owner().equals(owner)).toList();
     List<Visible> shown = dice.percent(60) ? from.columns() : own;
-    // The engine's own star would show the hidden column, and so have no right answer.
-    if (shown.stream().anyMatch(column -> column.access() == Access.HIDDEN)) {
+    if (new Part("", shown).hidesAny()) {
       return plain(from, scope, List.of(Type.NUMBER, Type.TEXT));
     }
     String star = shown == own ? write.relation(owner) + ".*" : "*";
     List<Visible> outputs = shown.stream().map(column -> column.of("")).toList();
-    return new Body("SELECT " + star + " FROM " + from.sql() + where(scope), outputs, scope);
+    return new Body("SELECT " + star + " FROM " + from.sql() + where(from, scope), outputs, scope);
   }
 
   private Body plain(Part from, List<Visible> scope, List<Type> types) {
@@ -148,7 +151,7 @@ public final class QueryGenerator {
         Visible column = dice.among(fitting);
         String reference = write.reference(column, scope);
         boolean renamed = dice.percent(35);
-        outputs.add(renamed ? column.of("").named(alias(type, outputs)) : column.of(""));
+        outputs.add(renamed ? column.of("").named(write.alias(type, outputs)) : column.of(""));
         items.add(reference + (renamed ? as(outputs) : ""));
       } else {
         String value =
@@ -165,7 +168,7 @@ public final class QueryGenerator {
     return new Body(
         (distinct ? "SELECT DISTINCT " : "SELECT ")
             + String.join(", ", items)
-            + (" FROM " + from.sql() + where(withAliases(scope, outputs)) + qualify),
+            + (" FROM " + from.sql() + where(from, withAliases(scope, outputs)) + qualify),
         outputs,
         distinct ? List.of() : scope);
   }
@@ -199,7 +202,7 @@ public final class QueryGenerator {
             + String.join(", ", items)
             + " FROM "
             + from.sql()
-            + where(scope)
+            + where(from, scope)
             + groupBy(String.join(", ", keys))
             + having,
         outputs,
@@ -217,96 +220,38 @@ public final class QueryGenerator {
   }
 
   private String scalar(Type type, List<Visible> outer) {
-    if (relations >= MOST_RELATIONS) {
+    if (sources.left() <= 0) {
       return "";
     }
-    Part from = from(outer);
+    Part from = sources.from(outer);
     return "SELECT %s FROM %s%s"
         .formatted(
             write.aggregate(type, from.columns()),
             from.sql(),
-            where(concat(from.columns(), outer)));
+            where(from, concat(from.columns(), outer)));
   }
 
-  private String where(List<Visible> scope) {
+  /** A subquery is often tied to the query around it. */
+  private String where(Part from, List<Visible> scope) {
+    List<Visible> outer =
+        scope.stream().filter(c -> !c.owner().isEmpty() && !from.columns().contains(c)).toList();
+    if (!outer.isEmpty() && dice.percent(40)) {
+      return " WHERE "
+          + write.column(Type.NUMBER, from.columns(), scope)
+          + write.comparison()
+          + write.column(Type.NUMBER, outer, scope);
+    }
     return dice.maybe(45, () -> " WHERE " + write.condition(scope, 2));
   }
 
-  private Part from(List<Visible> outer) {
-    Part from = source(outer, List.of());
-    while (relations < MOST_RELATIONS && dice.percent(33)) {
-      from = join(from, source(outer, from.columns()));
-    }
-    return from;
-  }
-
-  private Part join(Part left, Part right) {
-    List<Visible> both = concat(left.columns(), right.columns());
-    if (dice.percent(12)) {
-      return new Part(left.sql() + dice.among(", ", " CROSS JOIN ") + right.sql(), both);
-    }
-    String kind =
-        dice.among("JOIN", "INNER JOIN", "LEFT JOIN", "LEFT OUTER JOIN", "RIGHT JOIN", "FULL JOIN");
-    String filter = dice.among("SEMI JOIN", "ANTI JOIN");
-    boolean filters = dialect.supports(filter) && dice.percent(6);
-    String words = " " + (filters ? filter : kind) + " ";
-    List<Visible> shared =
-        right.columns().stream()
-            .filter(column -> column.access() != Access.HIDDEN)
-            .filter(column -> left.columns().stream().anyMatch(c -> c.name().equals(column.name())))
-            .toList();
-    List<Visible> keys = shared.stream().filter(c -> c.open() || dice.percent(10)).toList();
-    if (keys.isEmpty() || dice.percent(60)) {
-      String on =
-          write.column(Type.NUMBER, left.columns(), both)
-              + " = "
-              + write.relation(right.columns().get(0).owner())
-              + "."
-              + write.name(numberOf(right.columns()).name())
-              + dice.maybe(20, () -> " AND " + write.condition(both, 1));
-      return new Part(
-          left.sql() + words + right.sql() + " ON " + on, filters ? left.columns() : both);
-    }
-    boolean natural = !filters && dice.percent(15) && both.stream().noneMatch(this::isHidden);
-    List<Visible> merged = natural ? shared : List.of(dice.among(keys));
-    String using = natural ? "" : " USING (" + write.name(merged.get(0).name()) + ")";
-    List<Visible> rest = right.columns().stream().filter(c -> !merged.contains(c)).toList();
-    return new Part(
-        left.sql() + (natural ? " NATURAL" : "") + words + right.sql() + using,
-        filters ? left.columns() : concat(left.columns(), rest));
-  }
-
-  private Visible numberOf(List<Visible> columns) {
-    List<Visible> numbers =
-        columns.stream().filter(column -> column.type() == Type.NUMBER && column.open()).toList();
-    return dice.among(numbers.isEmpty() ? columns : numbers);
-  }
-
-  private Part source(List<Visible> outer, List<Visible> before) {
-    boolean derived = ++relations < MOST_RELATIONS && dice.percent(20);
-    Part source = derived ? inner(dice.percent(20) ? outer : List.of()) : dice.among(sources);
-    List<String> taken = before.stream().map(Visible::owner).toList();
-    if (!derived && !taken.contains(source.sql()) && dice.percent(35)) {
-      return owned(write.relation(source.sql()), source.columns(), source.sql());
-    }
-    List<String> free =
-        Stream.of("a", "b", "c", "m", "t", "v", "members", "clubs", "email", "tier", "Odd Name")
-            .map(this::stored)
-            .filter(name -> !taken.contains(name))
-            .toList();
-    String alias = dice.among(free);
-    Part listed = columnList(source.columns(), derived && dialect.has(Trait.COLUMN_LISTS) ? 10 : 0);
-    return owned(
-        (derived ? "(" + source.sql() + ")" : write.relation(source.sql()))
-            + (dialect.has(Trait.NO_TABLE_AS) ? " " : dice.among(" ", " AS "))
-            + write.relation(alias)
-            + listed.sql(),
-        listed.columns(),
-        alias);
-  }
-
-  private static Part owned(String sql, List<Visible> columns, String owner) {
-    return new Part(sql, columns.stream().map(column -> column.of(owner)).toList());
+  /** Now and then, an ending that keeps all ties, and so needs no key to tell them apart. */
+  private String ties(Body body) {
+    int position = dice.upTo(body.outputs().size());
+    return dice.maybe(
+        dialect.supports("WITH TIES") ? 7 : 0,
+        () ->
+            " ORDER BY %d%s FETCH FIRST %d ROWS WITH TIES"
+                .formatted(position, write.direction(), dice.upTo(4)));
   }
 
   /** Some key or other comes first; then every open output, which leaves no ties that show. */
@@ -328,13 +273,15 @@ public final class QueryGenerator {
   }
 
   private String limit() {
-    return dialect.has(Trait.FETCH_FIRST)
-        ? dice.maybe(30, () -> " OFFSET 1 ROWS") + " FETCH FIRST " + dice.upTo(5) + " ROWS ONLY"
+    boolean ties = dialect.supports("WITH TIES") && dice.percent(30);
+    return ties || dialect.has(Trait.FETCH_FIRST)
+        ? dice.maybe(30, () -> " OFFSET 1 ROWS")
+            + (" FETCH FIRST " + dice.upTo(5) + (ties ? " ROWS WITH TIES" : " ROWS ONLY"))
         : " LIMIT " + dice.upTo(5) + dice.maybe(30, () -> " OFFSET " + dice.upTo(2));
   }
 
   private String item(String value, Type type, List<Visible> outputs) {
-    outputs.add(new Visible("", alias(type, outputs), type, Access.OPEN));
+    outputs.add(new Visible("", write.alias(type, outputs), type, Access.OPEN));
     return value + as(outputs);
   }
 
@@ -342,22 +289,8 @@ public final class QueryGenerator {
     return (dice.percent(85) ? " AS " : " ") + write.name(last(outputs).name());
   }
 
-  private String alias(Type type, List<Visible> earlier) {
-    String name =
-        stored(
-            type == Type.NUMBER
-                ? dice.among("id", "club", "laps", "pin", "n", "x", "total", "Net Fee", "a.b", "m")
-                : dice.among("tier", "city", "email", "s", "label", "it's", "say \"hi\"", "a"));
-    boolean taken = earlier.stream().anyMatch(other -> other.name().equals(name));
-    return taken && dice.percent(90) ? stored("c" + earlier.size()) : name;
-  }
-
   private List<Visible> withAliases(List<Visible> scope, List<Visible> outputs) {
     return dice.percent(15) ? concat(scope, outputs) : scope;
-  }
-
-  private boolean isHidden(Visible column) {
-    return column.access() == Access.HIDDEN;
   }
 
   private String stored(String name) {
@@ -366,9 +299,5 @@ public final class QueryGenerator {
 
   private static Visible last(List<Visible> columns) {
     return columns.get(columns.size() - 1);
-  }
-
-  private static List<Visible> concat(List<Visible> first, List<Visible> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

@@ -1,5 +1,7 @@
 package warehousecontext.evidence;
 
+import java.util.List;
+import java.util.stream.Stream;
 import warehousecontext.evidence.Twin.Access;
 import warehousecontext.evidence.Twin.Type;
 
@@ -10,6 +12,10 @@ import warehousecontext.evidence.Twin.Type;
  * @param owner the stored name of its relation, or empty
  */
 record Visible(String owner, String name, Type type, Access access) {
+  static List<Visible> concat(List<Visible> first, List<Visible> second) {
+    return Stream.concat(first.stream(), second.stream()).toList();
+  }
+
   Visible of(String relation) {
     return new Visible(relation, name, type, access);
   }

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.evidence.Form;
 import warehousecontext.evidence.GuardProperties;
 import warehousecontext.evidence.GuardProperties.Outcome;
 import warehousecontext.evidence.GuardProperties.Site;
@@ -44,7 +45,8 @@ class MySqlDialectTest {
 
   @Test
   void generatedQueriesAreRightOrRefusedAndTwinsAgree() {
-    properties.skipping(sql -> sql.contains("||") || misleadsMariaDb(sql)).check(300);
+    Form lacking = TestServer.isMariaDb() ? Form.LATERAL : Form.TIES;
+    properties.skipping(sql -> sql.contains("||") || misleadsMariaDb(sql) || lacking.isIn(sql)).check(300);
   }
 
   @ParameterizedTest

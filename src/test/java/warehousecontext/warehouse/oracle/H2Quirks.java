@@ -5,13 +5,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import warehousecontext.evidence.Form;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
 
-/** The queries whose names H2 reads in a way of its own, so that it cannot stand in for Oracle. */
+/** The queries that H2 lacks a form of or reads in a way of its own, so that it cannot stand in for Oracle. */
 final class H2Quirks {
   /** It prefers a table to a CTE of the same name. */
   private static final Pattern CTE_NAMED_LIKE_A_TABLE =
@@ -24,9 +25,15 @@ final class H2Quirks {
   private static final Pattern GROUPING = Pattern.compile("(?s)(GROUP BY|HAVING).*?(ORDER BY|$)");
   private static final Pattern ALIAS = Pattern.compile("alias=\"?([\\w .]+)");
 
+  private static final List<Form> LACKING =
+      List.of(Form.RECURSION, Form.LATERAL, Form.PIVOT, Form.UNPIVOT);
+
   private H2Quirks() {}
 
   static boolean touch(String sql) {
+    if (LACKING.stream().anyMatch(form -> form.isIn(sql)) || sql.contains("RECURSIVE")) {
+      return true;
+    }
     if (CTE_NAMED_LIKE_A_TABLE.matcher(sql).find() || MISREAD.matcher(sql).find()) {
       return true;
     }
