@@ -83,6 +83,13 @@ public record Call(
         : withOver(new Window(null, List.of(), over.orderBy(), over.frame())).children();
   }
 
+  /**
+   * How many of its first arguments show only whether they are null, or differ from one another.
+   */
+  public int counted() {
+    return counts() || (has(SqlFunction.Flag.COUNTS) && !arguments.distinct) ? values().size() : 0;
+  }
+
   public Call withValues(List<Expr> values) {
     return new Call(function, arguments(values, arguments.orderBy), groupOrder, filter, over);
   }

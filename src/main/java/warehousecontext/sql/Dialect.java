@@ -25,6 +25,8 @@ public final class Dialect {
     /** Optional constructs, by their leading words: {@code QUALIFY}, {@code ARRAY}, {@code ::}. */
     CONSTRUCTS,
     TYPES,
+    /** Further types, which a column of {@code JSON_TABLE} can have. */
+    COLUMN_TYPES,
     /** The types of stored columns that can be sorted, and whose equal values are the same. */
     EXACT_TYPES,
     /** The types of stored columns whose values add up without rounding. */

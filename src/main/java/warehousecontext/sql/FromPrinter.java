@@ -87,7 +87,8 @@ final class FromPrinter implements FromVisitor.OfResolved<SqlText> {
       return out.add(" ").name(alias).list(" AS ", bound.columns(), out::name);
     }
     out.add(dialect.has(Trait.NO_TABLE_AS) ? " " : " AS ").name(alias);
-    if (bound.source() instanceof From.Generated generated) {
+    if (bound.source() instanceof From.Generated generated
+        && generated.call().has(SqlFunction.Flag.DECLARED)) {
       out.list(
           "(", generated.declared(), column -> out.name(column.name()).word(column.type()), ")");
     }

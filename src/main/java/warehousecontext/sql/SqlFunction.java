@@ -126,6 +126,8 @@ public final class SqlFunction {
     OPEN,
     /** The query declares its columns: {@code jsonb_to_record(j) AS r(kg int)}. */
     DECLARED,
+    /** Its last argument lists its columns, each with a path: {@code JSON_TABLE}. */
+    PATHS,
     /** It gives no value twice. */
     SERIES,
     /** It has one column for each argument. */

@@ -68,12 +68,18 @@ public enum Trait {
   IMPLICIT_RECURSION,
   /** Where CTEs can be recursive, each also sees those after it. */
   LATER_CTES_VISIBLE,
+  /** A recursion's column that starts as a bare NULL holds nothing, and may lose values unseen. */
+  NULL_STARTS_EMPTY,
   /** {@code t TABLESAMPLE (…) alias}, and not {@code t alias TABLESAMPLE (…)}. */
   SAMPLE_BEFORE_ALIAS,
   /** Blocks and seeds count rows, so that a sample does not depend on how long their values are. */
   SAMPLES_BY_ROW_NUMBER,
   /** A pivot names the column for {@code 'a'} with its quotes. */
   QUOTED_PIVOT_NAMES,
+  /** The aggregate's alias goes inside those quotes: {@code 'a_TOTAL'}. */
+  ALIAS_INSIDE_QUOTES,
+  /** A pivot names the column for {@code ('a', 1)} <code>{a, 1}</code>, and not {@code a_1}. */
+  BRACED_PIVOT_NAMES,
   /** The alias of a pivot's only aggregate is no part of its columns' names. */
   LONE_AGGREGATE_UNNAMED,
   /** An unpivot's label is a literal, {@code q1 AS 'first'}, and cannot be a name. */

@@ -66,7 +66,8 @@ final class Expressions {
         Twin.stored(
             type == Type.NUMBER
                 ? dice.among("id", "club", "laps", "pin", "n", "x", "total", "Net Fee", "a.b", "m")
-                : dice.among("tier", "city", "email", "s", "label", "it's", "say \"hi\"", "a"), dialect);
+                : dice.among("tier", "city", "email", "s", "label", "it's", "say \"hi\"", "a"),
+            dialect);
     boolean taken = earlier.stream().anyMatch(other -> other.name().equals(name));
     return taken && dice.percent(90) ? Twin.stored("c" + earlier.size(), dialect) : name;
   }

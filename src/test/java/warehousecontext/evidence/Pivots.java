@@ -25,11 +25,19 @@ record Pivots(Dialect dialect, Dice dice, Expressions write) {
       String items = names(columns);
       source = new Part("(SELECT " + items + " FROM " + source.sql() + ")", List.copyOf(columns));
     }
-    return widens ? pivot(source, columns) : unpivot(source, columns);
+    Part reshaped = widens ? pivot(source, columns) : unpivot(source, columns);
+    // Spark takes no alias right after a pivot.
+    return dialect.supports("PIVOT STATEMENT") && dice.percent(80)
+        ? reshaped
+        : new Part("(SELECT * FROM " + reshaped.sql() + ")", reshaped.columns());
   }
 
   private Part pivot(Part source, List<Visible> shuffled) {
-    Visible key = shuffled.stream().filter(c -> c.open() || dice.percent(10)).findFirst().orElse(shuffled.get(0));
+    Visible key =
+        shuffled.stream()
+            .filter(c -> c.open() || dice.percent(10))
+            .findFirst()
+            .orElse(shuffled.get(0));
     Visible measured =
         shuffled.stream().filter(c -> !c.open()).findFirst().orElse(dice.among(shuffled));
     List<String> aggregates = new ArrayList<>();

@@ -20,7 +20,8 @@ record Recursions(Dialect dialect, Dice dice, Expressions write) {
   /** What follows the CTE's name. It reads itself and these sources. */
   Part cte(String name, List<Part> sources) {
     Part start = aliased(dice.among(sources), "a");
-    List<Visible> shown = start.columns().stream().filter(c -> c.access() != Access.HIDDEN).toList();
+    List<Visible> shown =
+        start.columns().stream().filter(c -> c.access() != Access.HIDDEN).toList();
     List<Visible> first = dice.several(4, () -> dice.among(shown));
     List<Visible> columns = new ArrayList<>(List.of(column("depth", Type.NUMBER, Access.OPEN)));
     first.forEach(from -> columns.add(column("r" + columns.size(), from.type(), from.access())));

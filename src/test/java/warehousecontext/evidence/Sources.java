@@ -80,7 +80,8 @@ final class Sources {
     String kind =
         lateral
             ? dice.among("JOIN", "LEFT JOIN")
-            : dice.among("JOIN", "INNER JOIN", "LEFT JOIN", "LEFT OUTER JOIN", "RIGHT JOIN", "FULL JOIN");
+            : dice.among(
+                "JOIN", "INNER JOIN", "LEFT JOIN", "LEFT OUTER JOIN", "RIGHT JOIN", "FULL JOIN");
     String filter = dice.among("SEMI JOIN", "ANTI JOIN");
     boolean filters = dialect.supports(filter) && dice.percent(6);
     String words = " " + (filters ? filter : kind) + " ";

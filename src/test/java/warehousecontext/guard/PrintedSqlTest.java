@@ -115,8 +115,9 @@ class PrintedSqlTest {
   }
 
   static void assertStable(String printed) {
-    // The guard adds these each time: a slice under unnest, a count beside a distinct one, a limit.
-    if (!printed.matches("(?s).*(unnest\\(|\\+ 0 \\* count\\(|LIMIT least\\().*")) {
+    // The guard adds these each time: a slice under unnest, a count beside a distinct one, a limit,
+    // and a subquery around a pivot.
+    if (!printed.matches("(?s).*(unnest\\(|\\+ 0 \\* count\\(|LIMIT least\\(|PIVOT ).*")) {
       assertThat(parse(GUARD.check(printed, 100).sql())).as(printed).isEqualTo(parse(printed));
     }
   }

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.TestWarehouse;
+import warehousecontext.evidence.FormCases;
 import warehousecontext.evidence.Twin;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -44,6 +45,18 @@ class StoredViewsTest {
     }
     // The one exception: a set operation that is sorted by an expression.
     assertThat(untraced).allMatch(why -> why.startsWith("After a set operation, ORDER BY"));
+  }
+
+  @Test
+  void aViewOfEachFormIsMaskedJustWherePiiReaches(@TempDir Path folder) throws SQLException {
+    Path file = folder.resolve("forms.duckdb");
+    FormCases forms = new FormCases("duckdb");
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + file)) {
+      forms.createViews(Twin.FIRST.load(connection, Pool.DUCKDB));
+    }
+    try (var warehouse = new TestWarehouse(file, WarehouseOptions.DEFAULTS)) {
+      forms.assertTraced(Catalog.merge(warehouse.metadata(), Pool.DUCKDB, List.of(), true));
+    }
   }
 
   private static void execute(Connection connection, String sql) throws SQLException {

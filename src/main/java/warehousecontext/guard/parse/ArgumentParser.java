@@ -84,6 +84,10 @@ record ArgumentParser(Grammar grammar, SqlFunction function) {
       in.expect(":");
       return parameters;
     }
+    if (in.peek(2).is("->")
+        && grammar.dialect.words(Dialect.Words.TYPES).contains(in.peek(1).key())) {
+      throw Unsupported.of("A type on a lambda's parameter", "Cast it in the body.");
+    }
     if (!in.peek(1).is("->")) {
       return List.of();
     }

@@ -18,6 +18,7 @@ import warehousecontext.sql.Call.GroupOrder;
 import warehousecontext.sql.Cast;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.SqlFunction.Flag;
@@ -50,6 +51,9 @@ final class CallParser {
     if (function.has(Flag.PICKS) && (!leading.isEmpty() || hasParameter(inside))) {
       throw Unsupported.of("COLUMNS of a value", "Write the names or the pattern in the query.");
     }
+    if (function.kind() == WINDOW && in.peek().is("FROM")) {
+      Unsupported.refuseAt(in);
+    }
     String nulls = Objects.requireNonNullElseGet(in.take(NULLS), () -> removeNulls(in, inside));
     String limit = function.has(Flag.LIMIT) ? removeLimit(in, inside) : "";
     String separator = function.has(Flag.SEPARATOR) ? removeSeparator(in, inside) : "";
@@ -59,9 +63,15 @@ final class CallParser {
     return new Call(function, arguments, groupOrder(in), filter(in), over(in));
   }
 
-  Call tableCall(Tokens in) {
+  /** The call of a table function that comes next. */
+  From tableCall(Tokens in, From.Generated.Form form) {
     SqlFunction function = allowed.find(in.path(), TABLE);
-    return Call.of(function, new ArgumentParser(grammar, function).values(in.parens()));
+    if (function.has(Flag.PATHS)) {
+      return new JsonTableParser(grammar).read(function, form, in.parens());
+    }
+    Call call = Call.of(function, new ArgumentParser(grammar, function).values(in.parens()));
+    boolean ordinality = dialect.supports("WITH ORDINALITY") && in.take("WITH", "ORDINALITY");
+    return new From.Generated(form, call, ordinality, List.of());
   }
 
   private Cast cast(Tokens in, SqlFunction function) {
@@ -69,7 +79,12 @@ final class CallParser {
     Expr value = grammar.expression(in);
     in.expect("AS");
     Cast.Form form = Cast.Form.valueOf(function.name().toUpperCase(Locale.ROOT));
-    return new Cast(value, grammar.types.read(in), form);
+    String type = grammar.types.read(in);
+    if (in.peek().is(Kind.WORD)) {
+      Unsupported.refuseAt(in);
+      throw Unsupported.of(in.peek().text() + " after a cast's type", "Leave it out.");
+    }
+    return new Cast(value, type, form);
   }
 
   private Call.Arguments arguments(Tokens in, SqlFunction function, String nulls, String closing) {

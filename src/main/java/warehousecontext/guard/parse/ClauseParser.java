@@ -53,6 +53,9 @@ record ClauseParser(Grammar grammar) {
 
   List<Expr> groupKeys(Tokens in) {
     List<Expr> keys = list(in, this::groupKey);
+    if (in.peek().is("ASC") || in.peek().is("DESC")) {
+      throw Unsupported.of("A direction in GROUP BY", "Sort with ORDER BY.");
+    }
     return grammar.dialect.supports("WITH ROLLUP") && in.take("WITH", "ROLLUP")
         ? List.of(new Expr.Grouping(Expr.Grouping.Kind.WITH_ROLLUP, keys))
         : keys;
@@ -89,9 +92,6 @@ record ClauseParser(Grammar grammar) {
     if (!in.take("ROWS")) {
       in.take("ROW");
     }
-    if (!in.peek().is("WITH")) {
-      Unsupported.refuseAt(in);
-    }
     return count;
   }
 
@@ -100,8 +100,7 @@ record ClauseParser(Grammar grammar) {
     Expr count = count(in);
     boolean withTies = grammar.dialect.supports("WITH TIES") && in.take("WITH", "TIES");
     if (!withTies) {
-      Unsupported.refuseAt(in);
-      in.expect("ONLY");
+      in.take("ONLY");
     }
     return new Query.Slice(count, null, withTies);
   }

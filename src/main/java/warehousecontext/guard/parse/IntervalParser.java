@@ -43,6 +43,10 @@ final class IntervalParser {
       if (unit == null && !text) {
         throw in.error("Expected an interval's unit, such as DAY.");
       }
+      List<Token> digits = in.peek().is(Kind.PARENS) ? in.peek().inside() : List.of();
+      if (unit != null && digits.size() == 1 && digits.get(0).is(Kind.NUMBER)) {
+        unit += "(" + in.parens().next().text() + ")";
+      }
       parts.add(new Interval.Part(amount, Objects.toString(unit, "")));
     } while (atSignedLiteral(in, 0, units) && (literals || in.peek().is(Kind.NUMBER)));
     return new Interval(parts);

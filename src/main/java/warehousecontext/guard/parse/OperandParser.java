@@ -198,8 +198,10 @@ final class OperandParser {
 
   /** {@code DATE '2026-01-31'} and the like. */
   private boolean atTypedLiteral(Tokens in) {
-    int length = 1;
-    while (length < 5 && Types.continuesWith(in.peek(length))) {
+    boolean sized =
+        in.peek(1).is(Kind.PARENS) && in.peek(1).inside().stream().allMatch(Types::isSize);
+    int length = sized && !dialect.has(Trait.BARE_STRING_ALIASES) ? 2 : 1;
+    while (length < 6 && Types.continuesWith(in.peek(length))) {
       length++;
     }
     return in.peek(length).is(Kind.STRING)
@@ -220,7 +222,9 @@ final class OperandParser {
     if (grammar.isReserved(in.peek())
         && !in.peek(1).is(Kind.PARENS)
         && dialect.function(word, SqlFunction.Kind.BARE).isEmpty()) {
-      Unsupported.refuseAt(in);
+      if (in.peek(-1).is("SELECT") && in.peek().is("FROM") && dialect.supports("SELECT FROM")) {
+        throw Unsupported.of("An empty select list", "Write SELECT 1.");
+      }
       throw in.error("Expected a value. If this is a column's name, put it in quotes.");
     }
     List<Identifier> path = in.path();

@@ -49,11 +49,23 @@ record PivotParser(Grammar grammar) {
   }
 
   private From unpivot(From source, String nulls, Tokens in) {
-    List<Identifier> values = in.peek().is(Kind.PARENS) ? in.names() : List.of(in.name());
+    List<Identifier> values = names(in);
     in.expect("FOR");
-    Identifier label = in.peek().is(Kind.PARENS) ? in.parens().whole(Tokens::name) : in.name();
+    List<Identifier> labels = names(in);
+    if (labels.size() > 1) {
+      throw Unsupported.of("An UNPIVOT with several labels", "Give one, and split it afterwards.");
+    }
     in.expect("IN");
-    return new Unpivot(source, nulls, values, label, in.parens().list(this::entry));
+    return new Unpivot(source, nulls, values, labels.get(0), in.parens().list(this::entry));
+  }
+
+  private static List<Identifier> names(Tokens in) {
+    return in.peek().is(Kind.PARENS) ? in.names() : List.of(in.name());
+  }
+
+  /** A statement may give a new column's name as a string. */
+  private static Identifier nameOrString(Tokens in) {
+    return in.peek().is(Kind.STRING) ? in.next().identifier() : in.name();
   }
 
   boolean atStatement(Tokens in) {
@@ -88,11 +100,12 @@ record PivotParser(Grammar grammar) {
       List<Identifier> value = List.of(Identifier.bare("value"));
       return new Unpivot(source, "", value, Identifier.bare("name"), entries);
     }
-    Identifier label = in.name();
+    Identifier label = nameOrString(in);
     if (!in.take("VALUES")) {
       in.expect("VALUE");
     }
-    List<Identifier> values = in.peek().is(Kind.PARENS) ? in.names() : in.list(Tokens::name);
+    List<Identifier> values =
+        in.peek().is(Kind.PARENS) ? in.names() : in.list(PivotParser::nameOrString);
     return new Unpivot(source, "", values, label, entries);
   }
 
@@ -106,6 +119,11 @@ record PivotParser(Grammar grammar) {
       throw Unsupported.of(
           "A pivot whose values are not listed",
           "Find them with SELECT DISTINCT, and then list them: k IN ('a', 'b').");
+    }
+    if (key instanceof Expr.Chain) {
+      // To DuckDB, ON a || b IN ('x') can be one condition, whose values are true and false.
+      throw Unsupported.of(
+          "An operator in a pivot's key", "Compute the key in the pivot's source.");
     }
     return new Pivot.Axis(key, in.parens().each(this::aliased));
   }

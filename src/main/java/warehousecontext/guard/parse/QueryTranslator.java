@@ -174,15 +174,16 @@ record QueryTranslator(Outline outline, Dialect dialect) {
     for (Join join : joins) {
       From right = outline.tables.take(join.getFromItem());
       Kind kind = kind(whole(join), right);
-      if (isPivot(right) && (kind == Kind.CROSS || join.isNatural())) {
+      int conditions = join.getOnExpressions().size() + join.getUsingColumns().size();
+      boolean apart = kind == Kind.COMMA && !dialect.has(Trait.FLAT_JOINS);
+      if (isPivot(right) && conditions == 0 && !apart) {
         // Engines differ on whether it is of the last table or of the whole join.
         throw Unsupported.of("A pivot in this place", "Put it in a subquery or a CTE.");
       }
-      int conditions = join.getOnExpressions().size() + join.getUsingColumns().size();
       if (conditions > (kind == Kind.COMMA || join.isNatural() ? 0 : 1)) {
         throw Unsupported.of("A join condition in this place", "Put each ON right after its JOIN.");
       }
-      if (kind == Kind.COMMA && !dialect.has(Trait.FLAT_JOINS)) {
+      if (apart) {
         beforeComma = comma(beforeComma, current);
         current = right;
       } else {

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import warehousecontext.guard.Limit;
 import warehousecontext.guard.parse.Token.Kind;
-import warehousecontext.sql.Call;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
@@ -83,7 +82,8 @@ final class TableParser {
 
   /** What follows {@code LATERAL VIEW}: {@code f(x) t AS a, b}. */
   From lateralView(Tokens in) {
-    From call = generated(in, in.take("OUTER") ? Form.LATERAL_VIEW_OUTER : Form.LATERAL_VIEW);
+    From call =
+        grammar.calls.tableCall(in, in.take("OUTER") ? Form.LATERAL_VIEW_OUTER : Form.LATERAL_VIEW);
     Identifier alias = in.peek().is("AS") ? Identifier.bare("exploded") : in.name();
     return aliased(call, alias, in.take("AS") ? in.list(Tokens::name) : List.of());
   }
@@ -112,11 +112,14 @@ final class TableParser {
     boolean lateral = in.take("LATERAL");
     Token first = in.peek();
     boolean called = in.peek(1).is(Kind.PARENS);
+    if ((first.is("ROWS") && in.peek(1).is("FROM")) || (first.is("ONLY") && called)) {
+      Unsupported.refuseAt(in);
+    }
     if (called && dialect.supports("TABLE") && in.take("TABLE")) {
-      return in.parens().whole(call -> generated(call, Form.TABLE));
+      return in.parens().whole(call -> grammar.calls.tableCall(call, Form.TABLE));
     }
     if (called && first.isName() && !first.is("VALUES")) {
-      return generated(in, lateral ? Form.LATERAL : Form.PLAIN);
+      return grammar.calls.tableCall(in, lateral ? Form.LATERAL : Form.PLAIN);
     }
     if (lateral) {
       if (!dialect.supports("LATERAL")) {
@@ -134,15 +137,14 @@ final class TableParser {
     if (first.is(Kind.STRING)) {
       throw Unsupported.of("Reading a file", "Name a table; list_tables shows them.");
     }
-    if (first.is("ONLY") && grammar.isReserved(first)) {
-      throw Unsupported.of("ONLY", "Query the table with its children, or one child.");
-    }
     if (!first.isName() || grammar.isReserved(first)) {
       throw in.unexpected();
     }
     Tokens start = in.over(in.rest());
     List<Identifier> path = in.path();
-    return in.peek().is(Kind.PARENS) ? generated(start, Form.PLAIN) : new From.Named(path);
+    return in.peek().is(Kind.PARENS)
+        ? grammar.calls.tableCall(start, Form.PLAIN)
+        : new From.Named(path);
   }
 
   private From subquery(Tokens inside) {
@@ -161,11 +163,5 @@ final class TableParser {
       throw inside.error("Only joins, or a whole query, can stand in these parentheses.");
     }
     return from;
-  }
-
-  private From generated(Tokens in, Form form) {
-    Call call = grammar.calls.tableCall(in);
-    boolean ordinality = dialect.supports("WITH ORDINALITY") && in.take("WITH", "ORDINALITY");
-    return new From.Generated(form, call, ordinality, List.of());
   }
 }

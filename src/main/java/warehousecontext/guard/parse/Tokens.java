@@ -200,20 +200,14 @@ final class Tokens {
     return parts;
   }
 
+  /** The refusal of the next token: with a rewrite if it is part of a known construct. */
   Refusal error(String advice) {
-    return source.syntaxError(
-        peek().offset(), peek().is("`") ? "Names take double quotes here, not backticks." : advice);
+    String words = peek().is("`") ? "Names take double quotes here, not backticks." : advice;
+    return Unsupported.around(this).orElseGet(() -> source.syntaxError(peek().offset(), words));
   }
 
-  /**
-   * The refusal for the next token, which fits nowhere: with a rewrite if it starts a construct.
-   */
+  /** The refusal of the next token, which fits nowhere. */
   Refusal unexpected() {
-    Unsupported.refuseAt(this);
-    if (peek().is(Kind.STRING) && peek(-1).is(Kind.STRING)) {
-      return Unsupported.of(
-          "A string after a string", "Write one string, or add the missing comma.");
-    }
     return error(
         more()
             ? "Look for a missing comma or operator; quote a name that is a keyword."

@@ -36,9 +36,25 @@ final class Types {
     return LATER_WORDS.contains(word.key());
   }
 
+  /** Whether a token can be part of a type's length or precision. */
+  static boolean isSize(Token token) {
+    return token.is(Kind.NUMBER) || token.is(",");
+  }
+
   String read(Tokens in) {
+    return read(in, Words.TYPES);
+  }
+
+  /** A column can also have types that a cast cannot. */
+  String ofColumn(Tokens in) {
+    boolean own = in.phrase(dialect.words(Words.COLUMN_TYPES)) != null;
+    String type = read(in, own ? Words.COLUMN_TYPES : Words.TYPES);
+    return in.take("UNSIGNED") ? type + " UNSIGNED" : type;
+  }
+
+  private String read(Tokens in, Words names) {
     Limit.NESTING.check(++depth);
-    String name = in.take(dialect.words(Words.TYPES));
+    String name = in.take(dialect.words(names));
     if (name == null) {
       throw in.peek().isName()
           ? Unsupported.of(
@@ -63,6 +79,9 @@ final class Types {
     type.append(zone == null ? "" : " " + zone);
     while (isDimension(in.peek())) {
       type.append('[').append(in.inside(in.next()).peek().text()).append(']');
+    }
+    if (in.peek().is("ARRAY") && dialect.supports("ARRAY")) {
+      throw Unsupported.of("ARRAY after a type", "Write " + type + "[].");
     }
     depth--;
     return type.toString();
@@ -96,8 +115,10 @@ final class Types {
       in.take(":");
       return field + " " + read(in);
     }
-    if (in.peek().is(Kind.NUMBER)) {
-      return in.next().text();
+    String sign = in.peek(1).is(Kind.NUMBER) && in.take("-") ? "-" : "";
+    if (in.peek().is(Kind.NUMBER) || in.peek().is("*")) {
+      String size = sign + in.next().text();
+      return in.peek().is("CHAR") || in.peek().is("BYTE") ? size + " " + in.next().key() : size;
     }
     return in.peek().is(Kind.STRING) ? dialect.string(in.next().text()) : read(in);
   }

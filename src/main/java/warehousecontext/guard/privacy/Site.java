@@ -63,10 +63,11 @@ record Site(PiiUses uses, Use use, String construct, @Nullable Expr within)
   @Override
   public Site call(Call call) {
     List<Expr> parts = call.childrenButPartitionKeys();
-    if (call.counts()
-        && parts.get(0).unwrapped() instanceof Expr.Column counted
-        && isUnchanged(counted)) {
-      parts.remove(0);
+    for (Expr value : call.values().subList(0, call.counted())) {
+      if (!(value.unwrapped() instanceof Expr.Column counted) || !isUnchanged(counted)) {
+        continue;
+      }
+      parts.remove(value);
       if (call.arguments().distinct()
           && uses.analysis.field(counted).provenance().shows().size() > 1) {
         uses.at(Use.COUNTED_WITH_OTHERS).compare(counted);

@@ -164,9 +164,7 @@ final class Bindings {
 
   private void addCall(Call call, List<Provenance> parts) {
     call.childrenButPartitionKeys().forEach(child -> parts.add(provenance(child)));
-    if (call.counts() && parts.get(0).verbatim()) {
-      parts.set(0, parts.get(0).unshown());
-    }
+    parts.subList(0, call.counted()).replaceAll(part -> part.verbatim() ? part.unshown() : part);
     for (Expr key : call.partitionKeys()) {
       parts.add(isMatchable(key) ? provenance(key).unshown() : provenance(key));
     }

@@ -3,6 +3,7 @@ package warehousecontext.guard.resolve;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
@@ -66,15 +67,34 @@ final class CteResolver {
     List<Query.Cte> inner =
         Stream.concat(cte.query().with().stream(), first.with().stream()).toList();
     Runnable undo = resolver.bindings.checkpoint();
-    List<Field> fields = body(cte, first.withCtes(inner), scope).fields();
+    List<Field> start = body(cte, first.withCtes(inner), scope).fields();
+    List<Field> fields = start;
     while (true) {
       undo.run();
       Scope.Cte itself = new Scope.Cte(printed, fields, null, 0);
       Resolved whole = body(cte, cte.query(), scope.with(name(cte), itself));
       if (whole.fields().equals(fields)) {
+        refuseLostValues(start, fields);
         return whole;
       }
       fields = whole.fields();
+    }
+  }
+
+  /** A view is only traced, and runs as it is whatever the guard says. */
+  private void refuseLostValues(List<Field> start, List<Field> whole) {
+    if (!dialect.has(Trait.NULL_STARTS_EMPTY) || resolver.tables.forView()) {
+      return;
+    }
+    for (int i = 0; i < start.size(); i++) {
+      if (start.get(i).provenance().equals(Provenance.NULL)
+          && !whole.get(i).provenance().equals(Provenance.NULL)) {
+        throw new Refusal(
+            Refusal.Code.UNSUPPORTED,
+            ("%s starts as a bare NULL, whose type cannot hold the later values. Write CAST(NULL AS"
+                    + " CHAR(200)) or CAST(NULL AS SIGNED).")
+                .formatted(start.get(i).name()));
+      }
     }
   }
 

@@ -130,7 +130,10 @@ final class PivotResolver {
 
   private String nameOf(Expr value) {
     if (value instanceof Expr.Enclosed row) {
-      return String.join("_", row.items().stream().map(this::nameOf).toList());
+      List<String> names = row.items().stream().map(this::nameOf).toList();
+      return dialect.has(Trait.BRACED_PIVOT_NAMES) && names.size() > 1
+          ? "{" + String.join(", ", names) + "}"
+          : String.join("_", names);
     }
     if (dialect.has(Trait.QUOTED_PIVOT_NAMES)) {
       return Label.of(value, dialect);
@@ -152,9 +155,13 @@ final class PivotResolver {
       String name = alias == null ? Label.of(asWritten.value(), dialect) : stored(alias);
       return heading.then(new Heading(name, resolved.name()));
     }
-    return alias == null || dialect.has(Trait.LONE_AGGREGATE_UNNAMED)
-        ? heading
-        : new Heading(heading.name + "_" + stored(alias), heading.printed);
+    if (alias == null || dialect.has(Trait.LONE_AGGREGATE_UNNAMED)) {
+      return heading;
+    }
+    boolean inside = dialect.has(Trait.ALIAS_INSIDE_QUOTES) && heading.name.endsWith("'");
+    int at = heading.name.length() - (inside ? 1 : 0);
+    String name = new StringBuilder(heading.name).insert(at, "_" + stored(alias)).toString();
+    return new Heading(name, heading.printed);
   }
 
   /** Records the grouped SELECT that the pivot amounts to, for the checks of aggregates. */

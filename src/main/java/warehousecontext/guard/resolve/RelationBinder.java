@@ -104,7 +104,7 @@ final class RelationBinder {
 
   Result generated(From.Generated generated) {
     Call call = generated.call();
-    if (call.has(Flag.DECLARED)) {
+    if (!generated.declared().isEmpty()) {
       // The names are keys to look up in the document, so they are printed as they are.
       List<Field> fields =
           generated.declared().stream()

@@ -27,6 +27,13 @@ final class Errors {
       // This server's own timeouts and cancels are answered before their errors arrive.
       case 1317 ->
           new Failure("57P01", "An administrator stopped the query. It was not run again.", true);
+      // Too long or out of range. Only a recursion stores values, and the message counts its rows.
+      case 1264, 1406 ->
+          new Failure(
+              "22001",
+              "A later step of a recursive CTE made a value that does not fit the type of the first."
+                  + " Widen it in the first SELECT, as in CAST(path AS CHAR(1000)).",
+              true);
       case 1356 -> new Failure("42P01", "A view is broken. " + message, true);
       // The session was killed, or timed out while idle.
       case 1927, 3169, 4031 -> new Failure("08006", ENDED, true);

@@ -7,6 +7,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warehousecontext.guard.GuardedQuery;
@@ -16,7 +17,9 @@ import warehousecontext.warehouse.Statements;
 record Session(ZoneId timeZone) {
   /**
    * MariaDB skips comments for versions of MySQL from 5.7, and MySQL skips those for MariaDB.
-   * MySQL's usual sort buffer cannot hold one wide row of a view that is read sorted.
+   * MySQL's usual sort buffer cannot hold one wide row of a view that is read sorted. A recursion
+   * is bounded by time alone: at its own limit of steps, MariaDB returns the rows so far as if they
+   * were all.
    */
   @SuppressWarnings("InlineFormatString") // It is too long to read inline.
   private static final String PIN =
@@ -25,7 +28,8 @@ record Session(ZoneId timeZone) {
         time_zone = '%s', sql_select_limit = 18446744073709551615, sql_auto_is_null = 0,
         group_concat_max_len = 16777216, sort_buffer_size = 8388608
         /*!50708 , max_execution_time = %d */
-        /*M! , max_statement_time = %d, max_error_count = 1024,
+        /*!80003 , cte_max_recursion_depth = 4294967295 */
+        /*M! , max_statement_time = %d, max_error_count = 1024, max_recursive_iterations = 4294967295,
           join_cache_level = greatest(@@global.join_cache_level, %d) */
       """;
 
@@ -67,10 +71,14 @@ record Session(ZoneId timeZone) {
     return zone.matches("-?\\d+") ? id(ZoneOffset.ofTotalSeconds(Integer.parseInt(zone))) : zone;
   }
 
-  /** Starts a read-only transaction that reads SQL in the modes that the guard read it in. */
+  /**
+   * Starts a read-only transaction that reads SQL in the modes that the guard read it in. It is
+   * also strict, or a recursion would cut each later value to the width of the first.
+   */
   void startQuery(Connection connection, GuardedQuery query, Duration limit) throws SQLException {
-    Set<String> modes = query.checkedAgainst().modes();
-    String mode = modes.isEmpty() ? "0" : "'" + String.join(",", modes) + "'";
+    Set<String> modes = new TreeSet<>(query.checkedAgainst().modes());
+    modes.add("STRICT_ALL_TABLES");
+    String mode = "'" + String.join(",", modes) + "'";
     pin(connection, mode, "DEFAULT", limit, query.steering().lookups() ? HASH_JOINS : 0);
     Statements.execute(
         connection, "SET SESSION TRANSACTION READ ONLY", "START TRANSACTION READ ONLY");

@@ -2,6 +2,7 @@ package warehousecontext.warehouse.databricks;
 
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
+import warehousecontext.evidence.FormCases;
 import warehousecontext.evidence.GuardProperties;
 import warehousecontext.evidence.GuardProperties.Site;
 import warehousecontext.evidence.Twin;
@@ -13,8 +14,10 @@ class TwinsSparkTest {
         LocalSpark other = new LocalSpark("second_twin")) {
       Site first = site(one, Twin.FIRST, "first_twin");
       Site second = site(other, Twin.SECOND, "second_twin");
+      GuardProperties properties = new GuardProperties(Sql.DIALECT, first, second);
 
-      new GuardProperties(Sql.DIALECT, first, second).check(120);
+      properties.check(120);
+      new FormCases("databricks").assertAnswered(properties);
     }
   }
 

@@ -210,6 +210,24 @@ class FaultsTest {
     }
   }
 
+  @Test
+  void aRecursionIsNotCutAtTheServersLimitOfSteps() {
+    String series =
+        "WITH RECURSIVE r (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r WHERE i < 2500)";
+    assertThat(ask(series + " SELECT max(i) FROM r")).hasToString("[[2500]]");
+  }
+
+  @Test
+  void aRecursionsValueIsNotCutToTheWidthOfItsFirst() throws SQLException {
+    Statements.execute(root, "SET GLOBAL sql_mode = ''");
+    String sql =
+        "WITH RECURSIVE r (i, path) AS (SELECT 1, %s UNION ALL SELECT i + 1, concat(path, 'b') FROM r WHERE i < 3)"
+            + " SELECT max(path) FROM r";
+
+    assertThatThrownBy(() -> ask(sql.formatted("'a'"))).hasMessageContaining("CAST(path AS CHAR");
+    assertThat(ask(sql.formatted("CAST('a' AS CHAR(9))"))).hasToString("[[abb]]");
+  }
+
   private List<List<Object>> ask(String sql) {
     Catalog merged = Catalog.merge(warehouse.metadata(), TestServer.DIALECT, List.of(), true);
     return warehouse

@@ -6,13 +6,16 @@ import static warehousecontext.warehouse.mysql.TestServer.DIALECT;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.catalog.Catalog;
 import warehousecontext.evidence.Form;
+import warehousecontext.evidence.FormCases;
 import warehousecontext.evidence.GuardProperties;
 import warehousecontext.evidence.GuardProperties.Outcome;
 import warehousecontext.evidence.GuardProperties.Site;
@@ -20,9 +23,14 @@ import warehousecontext.evidence.Twin;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.Warehouse;
+import warehousecontext.warehouse.WarehouseOptions;
 
 /** The dialect against the server's own reading of the same text. */
 class MySqlDialectTest {
+  private static final FormCases FORMS =
+      new FormCases(TestServer.isMariaDb() ? "mariadb" : "mysql");
+
   private static Connection first;
   private static Connection second;
   private static GuardProperties properties;
@@ -46,7 +54,25 @@ class MySqlDialectTest {
   @Test
   void generatedQueriesAreRightOrRefusedAndTwinsAgree() {
     Form lacking = TestServer.isMariaDb() ? Form.LATERAL : Form.TIES;
-    properties.skipping(sql -> sql.contains("||") || misleadsMariaDb(sql) || lacking.isIn(sql)).check(300);
+    properties
+        .skipping(sql -> sql.contains("||") || misleadsMariaDb(sql) || lacking.isIn(sql))
+        .check(300);
+  }
+
+  @Test
+  void eachFormGetsTheEnginesOwnAnswer() {
+    FORMS.assertAnswered(properties);
+  }
+
+  @Test
+  void aViewOfEachFormIsMaskedJustWherePiiReaches() throws Exception {
+    try (Connection twin = Twin.FIRST.load(TestServer.shared().create("forms"), DIALECT)) {
+      FORMS.createViews(twin);
+    }
+    try (Warehouse warehouse =
+        TestServer.shared().open("root", "forms", WarehouseOptions.DEFAULTS)) {
+      FORMS.assertTraced(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
+    }
   }
 
   @ParameterizedTest

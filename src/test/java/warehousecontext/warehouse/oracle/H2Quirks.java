@@ -12,7 +12,10 @@ import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
 
-/** The queries that H2 lacks a form of or reads in a way of its own, so that it cannot stand in for Oracle. */
+/**
+ * The queries that H2 lacks a form of or reads in a way of its own, so that it cannot stand in for
+ * Oracle.
+ */
 final class H2Quirks {
   /** It prefers a table to a CTE of the same name. */
   private static final Pattern CTE_NAMED_LIKE_A_TABLE =

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.evidence.FormCases;
 import warehousecontext.evidence.GuardProperties;
 import warehousecontext.evidence.GuardProperties.Outcome;
 import warehousecontext.evidence.GuardProperties.Site;
@@ -36,6 +37,8 @@ class PostgresDialectTest {
         (1, 'done', '2026-01-02', '2026-01-02 10:20Z', '{a,b}', '{"a": [[1], [2]], "b": {"c": "x"}, "n": 1}', 'u', 2),
         (2, 'open', '2026-01-04', '2026-02-03 23:50Z', '{}', '{"a": [], "b": {}, "n": 5}', 'v', 1)\
       """;
+
+  private static final FormCases FORMS = new FormCases("postgres");
 
   private static Connection first;
   private static Connection second;
@@ -66,6 +69,22 @@ class PostgresDialectTest {
   @Test
   void generatedQueriesAreRightOrRefusedAndTwinsAgree() {
     properties.check(400);
+  }
+
+  @Test
+  void eachFormGetsTheEnginesOwnAnswer() {
+    FORMS.assertAnswered(properties);
+  }
+
+  @Test
+  void aViewOfEachFormIsMaskedJustWherePiiReaches() throws Exception {
+    try (Connection twin = Twin.FIRST.load(TestServer.shared().create("forms"), DIALECT)) {
+      FORMS.createViews(twin);
+    }
+    String url = TestServer.shared().url("postgres", "forms");
+    try (Warehouse warehouse = TestServer.open(url, WarehouseOptions.DEFAULTS)) {
+      FORMS.assertTraced(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
+    }
   }
 
   @ParameterizedTest

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.evidence.FormCases;
 import warehousecontext.evidence.GuardProperties;
 import warehousecontext.evidence.GuardProperties.Outcome;
 import warehousecontext.evidence.GuardProperties.Site;
@@ -31,6 +32,8 @@ import warehousecontext.warehouse.WarehouseOptions;
 /** The dialect against SQLite's own reading of the same text. */
 class SqliteDialectTest {
   private static final Dialect DIALECT = Dialect.named("sqlite");
+
+  private static final FormCases FORMS = new FormCases("sqlite");
 
   private static Connection first;
   private static Connection second;
@@ -63,6 +66,23 @@ class SqliteDialectTest {
     properties.check(400);
   }
 
+  @Test
+  void eachFormGetsTheEnginesOwnAnswer() {
+    FORMS.assertAnswered(properties);
+  }
+
+  @Test
+  void aViewOfEachFormIsMaskedJustWherePiiReaches(@TempDir Path folder) throws Exception {
+    Path file = folder.resolve("forms.db");
+    try (Connection twin = load(Twin.FIRST, file)) {
+      FORMS.createViews(twin);
+    }
+    WarehouseOptions options = WarehouseOptions.DEFAULTS;
+    try (Warehouse warehouse = new Warehouse(new SqliteBackend(file, options), options)) {
+      FORMS.assertTraced(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
+    }
+  }
+
   @ParameterizedTest
   @CsvFileSource(
       resources = "idioms.sql",
@@ -92,9 +112,8 @@ class SqliteDialectTest {
           SELECT j.value FROM members, json_each(email) j        ¦ PII
           SELECT "teir" FROM members                             ¦ UNKNOWN_COLUMN
           SELECT 1 WHERE (1, 'a', 1, 'b', 2) IN members          ¦ SYNTAX
-          SELECT id FROM members INDEXED BY members_by_email     ¦ SYNTAX
+          SELECT id FROM members INDEXED BY members_by_email     ¦ UNSUPPORTED
           SELECT id FROM members WHERE tier MATCH 'email:a'      ¦ SYNTAX
-          WITH c (n) AS (SELECT 1 UNION SELECT n FROM c) SELECT n FROM c ¦ UNSUPPORTED
           SELECT load_extension('x')                             ¦ FUNCTION
           SELECT * FROM pragma_table_info('members')             ¦ FUNCTION
           SELECT sql FROM sqlite_schema                          ¦ UNKNOWN_TABLE
@@ -119,8 +138,7 @@ class SqliteDialectTest {
           SELECT id::int FROM members                                    ¦ CAST(x AS type)
           SELECT id FROM events WHERE day > DATE '2026-01-01'            ¦ the string alone
           SELECT at - INTERVAL '7 days' FROM events                      ¦ datetime(ts, '-7 days')
-          SELECT value FROM generate_series(1, 5)                        ¦ '00', ',0') || ']')
-          WITH c (n) AS (SELECT 1 UNION SELECT n FROM c) SELECT n FROM c ¦ FROM json_each(
+          SELECT value FROM generate_series(1, 5)                        ¦ WITH RECURSIVE n (i)
           SELECT id FROM members WHERE email IS NULL                     ¦ HAVING count(email) = 0
           """)
   void saysWhatToWriteInstead(String sql, String advice) {

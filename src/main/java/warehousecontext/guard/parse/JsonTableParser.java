@@ -1,0 +1,112 @@
+package warehousecontext.guard.parse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import warehousecontext.guard.Refusal;
+import warehousecontext.guard.parse.Token.Kind;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
+import warehousecontext.sql.Operator;
+import warehousecontext.sql.SqlFunction;
+import warehousecontext.sql.Vocabulary;
+
+/**
+ * Reads the arguments of {@code JSON_TABLE(doc, '$[*]' COLUMNS (kg INT PATH '$.kg'))}. All that
+ * follows the document holds only names, types and literals, so it is spelled again as one
+ * constant.
+ */
+final class JsonTableParser {
+  private static final Vocabulary OPTIONS =
+      Vocabulary.of(
+          "EXISTS",
+          "FORMAT JSON",
+          "NULL",
+          "ERROR",
+          "ON EMPTY",
+          "ON ERROR",
+          "WITH WRAPPER",
+          "WITH ARRAY WRAPPER",
+          "WITH CONDITIONAL WRAPPER",
+          "WITHOUT WRAPPER");
+
+  private final Grammar grammar;
+  private final Dialect dialect;
+  private final List<From.Generated.Declared> columns = new ArrayList<>();
+
+  JsonTableParser(Grammar grammar) {
+    this.grammar = grammar;
+    this.dialect = grammar.dialect;
+  }
+
+  From read(SqlFunction function, From.Generated.Form form, Tokens in) {
+    Expr document = grammar.expression(in);
+    if (!in.take(",")) {
+      throw unsupported();
+    }
+    Expr rows = Expr.Chain.of(new Expr.Text(text(in)), Operator.postfix(columns(in)));
+    if (in.more()) {
+      throw unsupported();
+    }
+    return new From.Generated(form, Call.of(function, List.of(document, rows)), false, columns);
+  }
+
+  private String columns(Tokens in) {
+    if (!in.take("COLUMNS") || in.peek().inside().isEmpty()) {
+      throw unsupported();
+    }
+    return "COLUMNS (" + String.join(", ", in.parens().each(this::column)) + ")";
+  }
+
+  private String column(Tokens in) {
+    if (in.take("NESTED", "PATH") || (in.peek(1).is(Kind.STRING) && in.take("NESTED"))) {
+      return "NESTED PATH " + dialect.string(text(in)) + " " + columns(in);
+    }
+    String name = dialect.caseRule().stored(in.name());
+    String type = in.take("FOR", "ORDINALITY") ? "FOR ORDINALITY" : valueAtPath(in);
+    columns.add(new From.Generated.Declared(name, type));
+    return dialect.quote(name) + " " + type;
+  }
+
+  /** The path is needed: engines differ on the letter case of one that is taken from the name. */
+  private String valueAtPath(Tokens in) {
+    StringJoiner words = new StringJoiner(" ").add(grammar.types.ofColumn(in));
+    boolean hasPath = false;
+    while (in.more()) {
+      if (in.take("PATH")) {
+        words.add("PATH " + dialect.string(text(in)));
+        hasPath = true;
+      } else if (in.peek(1).is(Kind.NUMBER) && in.take("DEFAULT")) {
+        words.add("DEFAULT " + in.next().text());
+      } else if (in.take("DEFAULT")) {
+        words.add("DEFAULT " + dialect.string(text(in)));
+      } else if (in.take("COLLATE")) {
+        words.add("COLLATE " + grammar.types.field(in.name()));
+      } else if (in.phrase(OPTIONS) != null) {
+        words.add(Objects.requireNonNull(in.take(OPTIONS)));
+      } else {
+        throw unsupported();
+      }
+    }
+    if (!hasPath) {
+      throw unsupported();
+    }
+    return words.toString();
+  }
+
+  private static String text(Tokens in) {
+    if (!in.peek().is(Kind.STRING)) {
+      throw unsupported();
+    }
+    return in.next().text();
+  }
+
+  private static Refusal unsupported() {
+    return Unsupported.of(
+        "This form of JSON_TABLE",
+        "Give each column a type and a path: JSON_TABLE(doc, '$[*]' COLUMNS (kg INT PATH '$.kg')).");
+  }
+}

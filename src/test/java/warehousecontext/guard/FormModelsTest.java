@@ -1,0 +1,35 @@
+package warehousecontext.guard;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.DbtModel;
+import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Table;
+import warehousecontext.evidence.FormCases;
+import warehousecontext.evidence.Twin;
+import warehousecontext.sql.Dialect;
+
+/** dbt keeps a model as its author wrote it, and so do Snowflake, Databricks and Oracle a view. */
+class FormModelsTest {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"duckdb", "postgres", "sqlite", "mysql", "snowflake", "databricks", "oracle"})
+  void aModelOfEachFormIsMaskedJustWherePiiReaches(String name) {
+    Dialect dialect = Dialect.named(name);
+    FormCases cases = new FormCases(name);
+    Guard unmasked = new Guard(Twin.catalog(dialect, "db", "s", false));
+    List<Table> tables = new ArrayList<>(Twin.catalog(dialect, "db", "s", true).allTables());
+    for (String sql : cases.definitions()) {
+      Table.Builder model = Table.builder("s", "form_" + tables.size());
+      unmasked.check(sql, 1).outputs().forEach(output -> model.column(output.name(), "TEXT"));
+      tables.add(model.dbt(new DbtModel(sql, Map.of(), List.of(), Map.of())).build());
+    }
+
+    cases.assertTraced(Catalog.of(new Metadata("db", List.of("s"), tables, Set.of()), dialect));
+  }
+}
