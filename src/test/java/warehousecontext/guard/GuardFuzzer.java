@@ -51,6 +51,11 @@ public final class GuardFuzzer {
   static List<String> seeds() {
     List<String> seeds = new ArrayList<>(Cases.answered());
     Cases.of("refused.txt").forEach(line -> seeds.add(line.split(" \\| ", 3)[2]));
+    for (String line :
+        Cases.of(
+            "/warehousecontext/evidence/forms.txt", "/warehousecontext/evidence/form-views.txt")) {
+      seeds.add(line.split(" ¦ ", 2)[1]);
+    }
     return seeds;
   }
 }
