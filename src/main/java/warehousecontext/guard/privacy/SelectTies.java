@@ -82,6 +82,10 @@ final class SelectTies {
   /** The query with its tie-breaks, or nothing if it cannot be settled. */
   Optional<Query> settle() {
     boolean picks = !select.distinctOn().isEmpty();
+    // An aggregate in a condition belongs to an outer query, which then has groups of its own.
+    require(
+        Stream.concat(Stream.ofNullable(select.where()), conditions(select.from()))
+            .noneMatch(condition -> condition.anyCall(Call::aggregates)));
     if (grouped) {
       List<Expr> keys = Likeness.groupKeys(select);
       require(keys.stream().allMatch(key -> likeness.isExact(key) || isDecided(key, keys)));
