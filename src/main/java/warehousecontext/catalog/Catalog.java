@@ -53,7 +53,7 @@ public final class Catalog {
    */
   public static Catalog merge(
       Metadata metadata, Dialect dialect, List<? extends Layer> layers, boolean detectPii) {
-    Draft draft = new Draft(metadata, dialect.under(metadata.modes()));
+    Draft draft = new Draft(metadata, dialect.under(metadata.modes()).with(metadata.additions()));
     layers.forEach(layer -> layer.applyTo(draft));
     if (detectPii) {
       draft.detectPii();

@@ -2,6 +2,7 @@ package warehousecontext.catalog;
 
 import java.util.List;
 import java.util.Set;
+import warehousecontext.sql.Additions;
 
 /**
  * What a backend reads from its warehouse: the bottom layer of a {@link Catalog}.
@@ -10,13 +11,15 @@ import java.util.Set;
  * @param tables the tables of served schemas, and of any others that tracing should read
  * @param userFunctions the names of user-defined functions, macros and operators, in lower case
  * @param modes the database's settings that change what SQL means; see {@code Dialect.under}
+ * @param additions the functions, operators and types that queries may use beside the built-in ones
  */
 public record Metadata(
     String database,
     List<String> schemas,
     List<Table> tables,
     Set<String> userFunctions,
-    Set<String> modes) {
+    Set<String> modes,
+    Additions additions) {
   public Metadata {
     if (schemas.isEmpty()) {
       throw new IllegalArgumentException("At least one schema must be served");
@@ -29,7 +32,7 @@ public record Metadata(
 
   public Metadata(
       String database, List<String> schemas, List<Table> tables, Set<String> userFunctions) {
-    this(database, schemas, tables, userFunctions, Set.of());
+    this(database, schemas, tables, userFunctions, Set.of(), Additions.NONE);
   }
 
   /** A database that serves one schema and has no user functions. */

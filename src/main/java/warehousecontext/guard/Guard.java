@@ -7,6 +7,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.grain.FanOut;
 import warehousecontext.guard.parse.Parser;
+import warehousecontext.guard.privacy.ConcealedTypes;
 import warehousecontext.guard.privacy.OrderPlan;
 import warehousecontext.guard.privacy.PiiCheck;
 import warehousecontext.guard.privacy.PiiUse;
@@ -33,10 +34,14 @@ import warehousecontext.sql.Query;
 public final class Guard {
   private final Catalog catalog;
   private final RowOrder rowOrder;
+  private final ConcealedTypes concealedTypes;
+  private final Parser parser;
 
   public Guard(Catalog catalog) {
     this.catalog = catalog;
     this.rowOrder = new RowOrder(catalog);
+    this.concealedTypes = new ConcealedTypes(catalog);
+    this.parser = new Parser(concealedTypes.openDialect());
   }
 
   /** The query that {@code sql} holds, masked and limited; or throws a {@link Refusal}. */
@@ -49,11 +54,12 @@ public final class Guard {
    * Number, Boolean or LocalDate.
    */
   public GuardedQuery check(String sql, Map<String, ?> parameters, int maxRows) {
-    Query written = new Parser(catalog.dialect()).parse(sql, parameters);
+    Query written = parser.parse(sql, parameters);
     Analysis analysis = Resolver.analyse(written, catalog, new VisibleTables(catalog));
 
     List<PiiUse> uses = PiiUses.in(analysis);
     PiiCheck.refuseMisuse(uses, analysis);
+    concealedTypes.refuseIndirectCasts(analysis);
     GiantValues.refuse(analysis);
     List<Warning> warnings = FanOut.check(analysis);
 

@@ -38,6 +38,7 @@ final class Derivations {
     Catalog old = earlier.catalog;
     if (earlier.known.isEmpty()
         || !old.userFunctions().equals(catalog.userFunctions())
+        || !old.metadata().additions().equals(catalog.metadata().additions())
         || !old.schemas().equals(catalog.schemas())
         || !old.database().equals(catalog.database())
         || old.allTables().size() != catalog.allTables().size()

@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,7 +43,15 @@ public final class Dialect {
     /** Words that are printed bare, though the warehouse prefers a column of that name. */
     SHADOWABLE,
     /** Further words that are safer quoted when a name is offered for pasting. */
-    QUOTED
+    QUOTED,
+    /** The extensions whose pure functions are allowed. This and the rest are in lower case. */
+    EXTENSIONS,
+    /** Each {@code extension.function} that is allowed though the catalog does not show it pure. */
+    VETTED_EXTENSION_FUNCTIONS,
+    /** Patterns for the functions of extensions that are refused even so. */
+    BARRED_EXTENSION_FUNCTIONS,
+    /** The functions of extensions that may take only a value and a whole number. */
+    TAKES_SRID
   }
 
   /** The single values of a dialect, from its {@code [settings]}. */
@@ -90,6 +99,7 @@ public final class Dialect {
   private final Map<String, String> equivalents = new HashMap<>();
   private final CaseRule caseRule;
   private final Escapes escapes;
+  private final Additions additions;
 
   private final Map<Set<String>, Dialect> variants = new ConcurrentHashMap<>();
 
@@ -128,6 +138,26 @@ public final class Dialect {
     }
     caseRule = constant(CaseRule.class, setting(Setting.CASE).orElseThrow());
     escapes = constant(Escapes.class, setting(Setting.ESCAPES).orElseThrow());
+    additions = Additions.NONE;
+  }
+
+  private Dialect(Dialect base, Additions additions) {
+    this.name = base.name;
+    this.caseRule = base.caseRule;
+    this.escapes = base.escapes;
+    this.additions = additions;
+    traits.addAll(base.traits);
+    words.putAll(base.words);
+    settings.putAll(base.settings);
+    aliases.putAll(base.aliases);
+    equivalents.putAll(base.equivalents);
+    base.functions.forEach((kind, byName) -> functions.put(kind, new HashMap<>(byName)));
+    for (Additions.Function added : additions.functions()) {
+      SqlFunction function = new SqlFunction(added.entry(), added.kind(), added.schema());
+      Objects.requireNonNull(functions.get(added.kind())).putIfAbsent(function.name(), function);
+    }
+    addWords(Words.PREFIX_OPERATORS, additions.prefixOperators());
+    addWords(Words.INFIX_OPERATORS, additions.infixOperators());
   }
 
   /** The dialect that the resource folder {@code dialects/NAME} describes. */
@@ -141,6 +171,21 @@ public final class Dialect {
    */
   public Dialect under(Set<String> modes) {
     return modes.isEmpty() ? this : variants.computeIfAbsent(modes, m -> new Dialect(name, m));
+  }
+
+  /** The dialect with what a database adds. These types replace any that were added before. */
+  public Dialect with(Additions added) {
+    return added.equals(additions) ? this : new Dialect(this, added);
+  }
+
+  public Additions additions() {
+    return additions;
+  }
+
+  private void addWords(Words list, Set<String> more) {
+    words.put(
+        list,
+        new Vocabulary(Stream.concat(words(list).phrases().stream(), more.stream()).toList()));
   }
 
   /** Turns a trait {@code on} or {@code off}, or replaces a setting. */

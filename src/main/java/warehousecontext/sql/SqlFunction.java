@@ -43,6 +43,8 @@ public final class SqlFunction {
     TYPE,
     /** It may be a lambda. */
     LAMBDA,
+    /** It is the last, and is cast to a whole number, which rules out the other overloads. */
+    INTEGER,
     /** How often the first argument is repeated. */
     TIMES,
     /** The length of the result. */
@@ -73,6 +75,8 @@ public final class SqlFunction {
     SLICED,
     /** Only the select list computes it, so later clauses name that item. */
     SELECTED,
+    /** It names an aggregate and a scalar too, and only types tell which: {@code ST_Union}. */
+    TWOFOLD,
 
     // What it gives.
 
@@ -128,6 +132,8 @@ public final class SqlFunction {
     DECLARED,
     /** Its last argument lists its columns, each with a path: {@code JSON_TABLE}. */
     PATHS,
+    /** In a select list it gives a row of its columns: {@code (ST_Dump(g)).geom}. */
+    RECORD,
     /** It gives no value twice. */
     SERIES,
     /** It has one column for each argument. */
@@ -141,6 +147,7 @@ public final class SqlFunction {
 
   private final String name;
   private final Kind kind;
+  private final @Nullable String schema;
   private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
   private final List<Parameter> parameters = new ArrayList<>();
   private final List<String> keywords = new ArrayList<>();
@@ -150,6 +157,11 @@ public final class SqlFunction {
 
   /** Reads an entry of an allow-list. */
   SqlFunction(String entry, Kind kind) {
+    this(entry, kind, null);
+  }
+
+  SqlFunction(String entry, Kind kind, @Nullable String schema) {
+    this.schema = schema;
     int open = entry.indexOf('(');
     this.name = open < 0 ? entry : entry.substring(0, open);
     this.kind = kind;
@@ -188,6 +200,11 @@ public final class SqlFunction {
 
   public Kind kind() {
     return kind;
+  }
+
+  /** Where it lives, unless it is built in. */
+  public Optional<String> schema() {
+    return Optional.ofNullable(schema);
   }
 
   public boolean has(Flag flag) {

@@ -88,6 +88,8 @@ public enum Trait {
   LABELS_AS_WRITTEN,
   /** {@code count(t.*)} counts t's own rows, and none that an outer join made up. */
   COUNTS_WHOLE_ROWS,
+  /** A string takes the type of what it meets, as of another branch of a union. */
+  UNTYPED_STRINGS,
   /** {@code count(t.*)} counts the rows in which no column of t is null. */
   COUNTS_FULL_ROWS,
   /** {@code *} gives the USING columns first, not in the left table's order. */

@@ -73,6 +73,7 @@ final class Definitions {
             .collect(Collectors.toSet());
     return then.equals(now)
         && earlier.userFunctions().equals(reading.metadata().userFunctions())
+        && earlier.additions().equals(reading.metadata().additions())
         && earlier.modes().equals(reading.metadata().modes());
   }
 

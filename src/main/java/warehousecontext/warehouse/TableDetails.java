@@ -93,7 +93,8 @@ final class TableDetails<C> {
             metadata.schemas(),
             List.copyOf(tables.values()),
             functions,
-            metadata.modes()),
+            metadata.modes(),
+            metadata.additions()),
         versions);
   }
 }

@@ -60,7 +60,7 @@ final class CallParser {
     String closing = (separator + " " + limit).strip();
     Call.Arguments arguments =
         in.over(inside).whole(tokens -> arguments(tokens, function, nulls, closing));
-    return new Call(function, arguments, groupOrder(in), filter(in), over(in));
+    return allowed.narrowed(new Call(function, arguments, groupOrder(in), filter(in), over(in)));
   }
 
   /** The call of a table function that comes next. */
@@ -71,7 +71,7 @@ final class CallParser {
     }
     Call call = Call.of(function, new ArgumentParser(grammar, function).values(in.parens()));
     boolean ordinality = dialect.supports("WITH ORDINALITY") && in.take("WITH", "ORDINALITY");
-    return new From.Generated(form, call, ordinality, List.of());
+    return new From.Generated(form, allowed.narrowed(call), ordinality, List.of());
   }
 
   private Cast cast(Tokens in, SqlFunction function) {

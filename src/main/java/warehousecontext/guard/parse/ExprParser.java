@@ -111,7 +111,7 @@ final class ExprParser {
       parts.add(new Expr.Enclosed(Brackets.SUBSCRIPT, steps));
     } else if (in.peek(1).is(Kind.BRACKETS) && dialect.supports("BRACKET PATHS") && in.take(":")) {
       parts.add(Operator.postfix(":"));
-    } else if (atMember(in, stop)) {
+    } else if (atMember(in, stop) || atField(in, parts)) {
       parts.add(new Expr.Member(in.next().text(), in.name()));
     } else if (atOuterJoinMark(in)) {
       in.skip(1);
@@ -155,6 +155,13 @@ final class ExprParser {
       throw Unsupported.of("A call after a dot", "Write f(x) for x.f().");
     }
     return separated && in.peek(1).isName() && !in.peek(-1).is(Kind.NUMBER);
+  }
+
+  private boolean atField(Tokens in, List<Expr> operand) {
+    return operand.size() == 1
+        && in.peek().is(".")
+        && in.peek(1).isName()
+        && new AllowedFunctions(dialect).hasField(operand.get(0), in.peek(1).identifier());
   }
 
   private String collation(Tokens in) {

@@ -10,7 +10,6 @@ import warehousecontext.guard.parse.Token.Kind;
 import warehousecontext.sql.Case;
 import warehousecontext.sql.Cast;
 import warehousecontext.sql.Dialect;
-import warehousecontext.sql.Dialect.Words;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Expr.Enclosed.Brackets;
 import warehousecontext.sql.Identifier;
@@ -206,7 +205,7 @@ final class OperandParser {
     }
     return in.peek(length).is(Kind.STRING)
         && dialect.supports("TYPED LITERAL")
-        && in.phrase(dialect.words(Words.TYPES)) != null;
+        && grammar.types.startsAt(in);
   }
 
   private Expr typedLiteral(Tokens in) {

@@ -20,7 +20,7 @@ final class Scanner {
   private static final Pattern STRAY_SEPARATOR = Pattern.compile("(?<!\\d)_|_(?!\\d)");
   private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[\\p{L}_][\\p{L}\\d_]*+)?\\$");
   private static final List<String> PUNCTUATION = List.of("::", ":=", "=>", "->");
-  private static final int LONGEST_SYMBOL = 4;
+  private static final int LONGEST_SYMBOL = 5;
 
   private final Source source;
   private final String text;

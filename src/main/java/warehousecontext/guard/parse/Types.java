@@ -1,17 +1,20 @@
 package warehousecontext.guard.parse;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import warehousecontext.guard.Limit;
+import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Token.Kind;
+import warehousecontext.sql.Additions;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Dialect.Words;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Trait;
 import warehousecontext.sql.Vocabulary;
 
-/** Reads a built-in type and spells it again. A user's type could run a user's cast. */
+/** Reads a built-in or added type and spells it again. Any other could run a user's function. */
 final class Types {
   private static final Set<String> WITH_FIELDS = Set.of("STRUCT", "ROW", "UNION", "OBJECT");
   private static final Set<String> GENERIC = Set.of("ARRAY", "MAP", "STRUCT");
@@ -54,17 +57,54 @@ final class Types {
 
   private String read(Tokens in, Words names) {
     Limit.NESTING.check(++depth);
-    String name = in.take(dialect.words(names));
-    if (name == null) {
-      throw in.peek().isName()
-          ? Unsupported.of(
-              "The type " + in.peek().text(),
-              dialect
-                  .equivalent("::" + in.peek().text())
-                  .map(way -> "Write " + way + ".")
-                  .orElse("Cast to a built-in type."))
-          : in.error("Expected a type.");
+    String name = in.peek(1).is(".") ? null : in.take(dialect.words(names));
+    StringBuilder type = name == null ? added(in) : builtIn(in, name);
+    while (isDimension(in.peek())) {
+      type.append('[').append(in.inside(in.next()).peek().text()).append(']');
     }
+    if (in.peek().is("ARRAY") && dialect.supports("ARRAY")) {
+      throw Unsupported.of("ARRAY after a type", "Write " + type + "[].");
+    }
+    depth--;
+    return type.toString();
+  }
+
+  /** Whether a type's bare name comes next. */
+  boolean startsAt(Tokens in) {
+    return in.phrase(dialect.words(Words.TYPES)) != null
+        || (in.peek().isName() && find(List.of(in.peek().identifier())).isPresent());
+  }
+
+  private Optional<Additions.Type> find(List<Identifier> path) {
+    return dialect.additions().type(path, dialect.caseRule());
+  }
+
+  private StringBuilder added(Tokens in) {
+    if (!in.peek().isName()) {
+      throw in.error("Expected a type.");
+    }
+    List<Identifier> path = in.path();
+    Additions.Type found = find(path).orElseThrow(() -> unknown(Identifier.dotted(path)));
+    StringBuilder type = new StringBuilder(found.printed());
+    if (found.takesModifiers() && in.peek().is(Kind.PARENS)) {
+      List<String> modifiers =
+          in.parens()
+              .each(one -> one.peek().is(Kind.NUMBER) ? one.next().text() : field(one.name()));
+      type.append('(').append(String.join(", ", modifiers)).append(')');
+    }
+    return type;
+  }
+
+  private Refusal unknown(String name) {
+    return Unsupported.of(
+        "The type " + name,
+        dialect
+            .equivalent("::" + name)
+            .map(way -> "Write " + way + ".")
+            .orElse("Cast to a built-in type."));
+  }
+
+  private StringBuilder builtIn(Tokens in, String name) {
     StringBuilder type = new StringBuilder(name);
     if (in.peek().is(Kind.PARENS)) {
       List<String> parameters = in.parens().each(parameter -> parameter(parameter, name));
@@ -76,15 +116,7 @@ final class Types {
       type.append(" CHARACTER SET ").append(read(in));
     }
     String zone = in.take(ZONES);
-    type.append(zone == null ? "" : " " + zone);
-    while (isDimension(in.peek())) {
-      type.append('[').append(in.inside(in.next()).peek().text()).append(']');
-    }
-    if (in.peek().is("ARRAY") && dialect.supports("ARRAY")) {
-      throw Unsupported.of("ARRAY after a type", "Write " + type + "[].");
-    }
-    depth--;
-    return type.toString();
+    return type.append(zone == null ? "" : " " + zone);
   }
 
   /** A field's name, or that of a named argument. Unless it is plain it is quoted. */

@@ -39,7 +39,8 @@ final class TieBreaks extends Rewriter {
     this.likeness = new Likeness(analysis, views);
     this.ofAgent = ofAgent;
     // With a seed, random numbers go to the rows in the order in which they are read.
-    this.settled = !analysis.calls(SqlFunction.Flag.VOLATILE);
+    this.settled =
+        !analysis.calls(SqlFunction.Flag.VOLATILE) && !analysis.calls(SqlFunction.Flag.TWOFOLD);
   }
 
   /** The statement, unchanged if it needs no tie-break; or nothing, if none would settle it. */

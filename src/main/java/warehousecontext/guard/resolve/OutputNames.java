@@ -97,6 +97,11 @@ final class OutputNames {
     } else if (expr instanceof Case choice) {
       inner = choice.otherwise();
     } else if (expr instanceof Expr.Chain chain
+        && chain.parts().size() > 1
+        && chain.parts().get(1) instanceof Expr.Member field
+        && chain.parts().stream().skip(2).allMatch(OutputNames::keepsName)) {
+      return caseRule.stored(field.name());
+    } else if (expr instanceof Expr.Chain chain
         && chain.parts().stream().skip(1).allMatch(OutputNames::keepsName)) {
       inner = chain.parts().get(0);
     }

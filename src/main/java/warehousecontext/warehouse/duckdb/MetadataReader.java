@@ -18,6 +18,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.sql.Additions;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
@@ -35,6 +36,7 @@ final class MetadataReader {
   private final Session session;
   private final String database;
   private final String inFile;
+  private final NamedTypes namedTypes = new NamedTypes();
   private final Map<Long, Table.Builder> tables = new LinkedHashMap<>();
 
   /** Wide warehouses repeat the same few columns, which can share one object. */
@@ -59,7 +61,8 @@ final class MetadataReader {
             .map(Table.Builder::build)
             .filter(table -> !table.columns().isEmpty())
             .toList();
-    return new Metadata(database, schemas, all, macros());
+    Additions types = namedTypes.read(session, database, schemas.get(0));
+    return new Metadata(database, schemas, all, macros(), Set.of(), types);
   }
 
   private List<String> schemas(List<String> wanted) throws SQLException {
@@ -126,7 +129,7 @@ final class MetadataReader {
 
   private void readColumns() throws SQLException {
     String sql =
-        "SELECT table_oid, column_name, data_type, comment, generation_expression"
+        "SELECT table_oid, column_name, data_type, comment, generation_expression, schema_name, table_name"
             + " FROM duckdb_columns()"
             + inFile
             + " AND column_name IS NOT NULL ORDER BY table_oid, column_index";
@@ -134,6 +137,7 @@ final class MetadataReader {
       List<String> parts =
           Arrays.asList(row.text(1), row.text(2), row.textOrNull(3), row.textOrNull(4));
       table(row).column(distinctColumns.computeIfAbsent(parts, MetadataReader::column));
+      namedTypes.column(new TableName(row.text(5), row.text(6)), row.text(1), row.text(2));
     }
   }
 

@@ -51,6 +51,13 @@ record Type(String label, String text, Kind kind, List<Type> members) {
         .toList();
   }
 
+  /** Each enum in it, at any depth, as SQL. */
+  List<String> enums() {
+    return members.isEmpty() && text.startsWith("ENUM(")
+        ? List.of(text)
+        : members.stream().flatMap(member -> member.enums().stream()).toList();
+  }
+
   /** The same shape, with text in place of each type that the driver would not return exactly. */
   String fetchedAs() {
     return switch (kind) {

@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.sql.Additions;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Batches;
@@ -108,7 +109,8 @@ final class InformationSchema {
     Map<TableName, String> versions = new HashMap<>();
     known.forEach((name, table) -> versions.put(name, version(table.outline())));
     // Nothing stands above a database here, so a table's name has two parts at most.
-    return new Reading(new Metadata("", served, tables, functions, modes), versions);
+    return new Reading(
+        new Metadata("", served, tables, functions, modes, Additions.NONE), versions);
   }
 
   Map<TableName, Known> known() {

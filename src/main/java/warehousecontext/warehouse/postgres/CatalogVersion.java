@@ -20,11 +20,14 @@ final class CatalogVersion {
         UNION ALL SELECT xmin FROM pg_description WHERE objoid IN (SELECT oid FROM rel)
         UNION ALL SELECT xmin FROM pg_policy WHERE polrelid IN (SELECT oid FROM rel)
         UNION ALL SELECT xmin FROM pg_inherits WHERE inhrelid IN (SELECT oid FROM rel) OR inhparent IN (SELECT oid FROM rel)
-        UNION ALL SELECT xmin FROM pg_constraint WHERE connamespace = ANY (SCHEMAS)
+        UNION ALL SELECT xmin FROM pg_constraint WHERE connamespace = ANY (SCHEMAS) OR contypid <> 0
         UNION ALL SELECT xmin FROM pg_proc WHERE oid >= 16384 AND pronamespace = ANY (SCHEMAS)
         UNION ALL SELECT xmin FROM pg_operator WHERE oid >= 16384 AND oprnamespace = ANY (SCHEMAS)
         UNION ALL SELECT xmin FROM pg_namespace WHERE nspname !~ '^pg_'
         UNION ALL SELECT xmin FROM pg_enum
+        UNION ALL SELECT xmin FROM pg_extension
+        UNION ALL SELECT xmin FROM pg_cast WHERE oid >= 16384
+        UNION ALL SELECT xmin FROM pg_type WHERE oid >= 16384 AND typtype IN ('d', 'e')
         UNION ALL SELECT xmin FROM pg_auth_members
         UNION ALL SELECT xmin FROM pg_db_role_setting) changes\
       """;

@@ -87,16 +87,16 @@ final class Describer {
 
   private final Reach reach;
   private final PrintedDefinitions printed;
-  private final Extensions extensions;
+  private final Definitions definitions;
   private final Map<Long, Table.Builder> tables = new HashMap<>();
 
   /** Wide warehouses repeat the same few columns, which can share one object. */
   private final Map<Column, Column> distinctColumns = new HashMap<>();
 
-  Describer(Reach reach, PrintedDefinitions printed, Extensions extensions) {
+  Describer(Reach reach, PrintedDefinitions printed, Definitions definitions) {
     this.reach = reach;
     this.printed = printed;
-    this.extensions = extensions;
+    this.definitions = definitions;
   }
 
   /** The tables by oid, without their row counts. */
@@ -173,7 +173,7 @@ final class Describer {
         .find(oid)
         .flatMap(printed::of)
         .map(texts -> texts.get(column))
-        .map(text -> Definitions.plain(text, extensions));
+        .map(definitions::plain);
   }
 
   private Table.Builder table(Row row) {

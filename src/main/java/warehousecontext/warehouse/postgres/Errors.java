@@ -27,6 +27,9 @@ final class Errors {
           "An administrator stopped the query, or shut the database down. It was not run again.",
           true);
     }
+    if (message.equals(SearchPath.CHANGED)) {
+      return new Failure(state, message + ".", true);
+    }
     if (state.equals("XX000") && message.startsWith("invalid memory alloc request size")) {
       return new Failure("54000", message, true);
     }

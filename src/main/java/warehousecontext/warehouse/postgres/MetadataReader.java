@@ -17,6 +17,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.sql.Additions;
+import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
 import warehousecontext.warehouse.Reading;
@@ -41,7 +43,7 @@ final class MetadataReader {
 
   final Session session;
   final Types types;
-  final Extensions extensions;
+  final SearchPath searchPath;
   final Overloads overloads;
 
   private final Map<String, Long> schemas = new HashMap<>();
@@ -53,6 +55,8 @@ final class MetadataReader {
   private final List<String> served;
   private final String database;
   private final Reach reach;
+  private final Routines routines;
+  private final Additions additions;
 
   /**
    * @param wanted the schemas to serve; with none, the session's own is served
@@ -71,16 +75,20 @@ final class MetadataReader {
             .add(SCHEMAS, this::schema);
     session = new Session(queries, address);
     types = Types.from(queries);
-    extensions = Extensions.from(queries);
+    routines = new Routines(queries, path);
+    NamedTypes namedTypes = new NamedTypes(queries, routines, path);
+    searchPath = new SearchPath(queries, schemas, usable);
     overloads = Overloads.from(queries, path);
     queries.run(connection);
+    additions = routines.additions(namedTypes.allowed());
+    searchPath.add(routines, namedTypes, additions);
     database = connection.getCatalog();
     String own = path.stream().filter(schemas::containsKey).findFirst().orElse("public");
     served =
         MetadataBuilder.servedSchemas(wanted.isEmpty() ? List.of(own) : wanted, usable, database);
     reach = Reach.from(connection, start(connection, named));
     reach.all().forEach(relation -> watched.add(relation.schema()));
-    watched.addAll(extensions.schemas());
+    watched.addAll(searchPath.watched());
     describe(connection, last);
   }
 
@@ -105,7 +113,7 @@ final class MetadataReader {
     }
     List<Table> all = List.copyOf(tables.values());
     return new Reading(
-        new Metadata(database, served, all, extensions.opaqueFunctions(), session.modes()),
+        new Metadata(database, served, all, routines.opaque(), session.modes(), additions),
         versions);
   }
 
@@ -189,7 +197,10 @@ final class MetadataReader {
   }
 
   private void describe(Connection connection, @Nullable MetadataReader last) throws SQLException {
-    boolean reusable = last != null && last.session.modes().equals(session.modes());
+    boolean reusable =
+        last != null
+            && last.session.modes().equals(session.modes())
+            && last.additions.functions().equals(additions.functions());
     Map<Long, Described> earlier = last != null && reusable ? last.described : Map.of();
     List<Relation> changed = new ArrayList<>();
     for (Relation relation : reach.all()) {
@@ -206,7 +217,10 @@ final class MetadataReader {
     PrintedDefinitions printed = new PrintedDefinitions(connection, session, locked);
     printed.fetch(changed.stream().filter(Relation::printed).toList());
     blocked.addAll(printed.blocked());
-    new Describer(reach, printed, extensions)
+    new Describer(
+            reach,
+            printed,
+            new Definitions(routines, searchPath, Dialect.named("postgres").with(additions)))
         .describe(connection, changed)
         .forEach(
             (oid, table) ->

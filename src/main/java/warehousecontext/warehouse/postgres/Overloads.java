@@ -50,7 +50,11 @@ final class Overloads {
           int place = path.indexOf(row.text(1));
           // Of two with the same types, the earlier on the path is called.
           if (place >= 0 && (!row.flag(4) || place < path.indexOf("pg_catalog"))) {
-            all.overloads.add(new Overload(new Routine(row.text(2), row.flag(3)), row.texts(5)));
+            all.overloads.add(
+                new Overload(
+                    new Routine(
+                        row.text(2), row.flag(3) ? Routine.Kind.OPERATOR : Routine.Kind.FUNCTION),
+                    row.texts(5)));
           }
         });
     return all;

@@ -140,7 +140,7 @@ public final class PostgresBackend implements JdbcBackend {
     MetadataReader reader = reader();
     reader.overloads.refuseIn(query.sql(), reader.tables(query.tables()));
     int version = connection.getMetaData().getDatabaseMajorVersion();
-    List<String> path = reader.extensions.searchPath(query);
+    String path = reader.searchPath.statements(query);
     Results results = new Results(reader.types, options.fetchedCellChars());
     boolean cut = overflowed.contains(query) && !query.outputs().isEmpty();
     String whole = GiantValues.bounded(query.sql());
@@ -172,13 +172,13 @@ public final class PostgresBackend implements JdbcBackend {
   @Override
   public Optional<String> readOnlyRoleSql(Connection connection, Metadata metadata) {
     return Optional.of(
-        Roles.readOnlySql(metadata, reader().extensions.typeSchemas(metadata.schemas())));
+        Roles.readOnlySql(metadata, reader().searchPath.extensionSchemas(metadata.schemas())));
   }
 
   @Override
   public List<String> missingPrivileges() {
     MetadataReader reader = reader();
-    return reader.extensions.missingPrivileges(reader.served());
+    return reader.searchPath.missingPrivileges(reader.served());
   }
 
   @Override

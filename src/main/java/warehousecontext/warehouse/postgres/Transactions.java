@@ -29,12 +29,12 @@ final class Transactions {
    * One query with its transaction, to be sent in one round trip.
    *
    * @param sql the guarded query's text, or a query around it
-   * @param path the quoted schemas to search after the built-ins
+   * @param path the statements that set the search path
    */
   static String around(
       String sql,
       GuardedQuery guarded,
-      List<String> path,
+      String path,
       Session session,
       int serverVersion,
       WarehouseOptions options)
@@ -49,10 +49,6 @@ final class Transactions {
     List<String> settings = new ArrayList<>();
     long millis = Math.min(Integer.MAX_VALUE, options.timeout().toMillis() + 100);
     settings.add("statement_timeout = " + millis);
-    settings.add(
-        "search_path = pg_catalog, "
-            + (path.isEmpty() ? "" : String.join(", ", path) + ", ")
-            + "pg_temp");
     settings.add(Session.strings(guarded.checkedAgainst().modes()));
     settings.addAll(session.assignments());
     settings.add("TIME ZONE " + zone(options.timeZone()));
@@ -73,6 +69,8 @@ final class Transactions {
     }
     return "BEGIN READ ONLY; SET LOCAL "
         + String.join("; SET LOCAL ", settings)
+        + "; "
+        + path
         + "; "
         + query
         + "; ROLLBACK";
