@@ -233,7 +233,7 @@ final class SelectTies {
       // A constant tells no rows apart, and a number would be read as a position.
       if (!(value instanceof Expr.Atom) && !present.contains(value)) {
         require(!sorts.isEmpty() || !sortedBelow);
-        require(!value.anyCall(call -> call.over() != null));
+        require(analysis.concealed(value).isEmpty() && !value.anyCall(c -> c.over() != null));
         present.add(value);
         all.add(new Sort(value, descending ? "DESC" : ""));
       }
