@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import warehousecontext.catalog.WordIndex.Place;
 import warehousecontext.sql.Spelling;
@@ -13,6 +14,11 @@ public final class Search {
   private final List<Table> visible;
   private final WordIndex<Table> tables;
   private final WordIndex<Definition> definitions;
+  private final WordIndex<Of<Metric>> metrics;
+  private final WordIndex<Of<Example>> examples;
+
+  /** A metric or an example, with its table. */
+  public record Of<T>(Table table, T item) {}
 
   Search(Catalog catalog) {
     visible = catalog.tables();
@@ -36,6 +42,25 @@ public final class Search {
               text.add(Place.DETAIL, definition.meaning());
             },
             stemmer::stems);
+    metrics =
+        new WordIndex<>(
+            parts(preferredFirst, Table::metrics),
+            (metric, text) -> {
+              text.add(Place.NAME, metric.item().name());
+              text.add(Place.DESCRIPTION, metric.item().description());
+            },
+            stemmer::stems);
+    examples =
+        new WordIndex<>(
+            parts(preferredFirst, Table::examples),
+            (example, text) -> text.add(Place.DESCRIPTION, example.item().question()),
+            stemmer::stems);
+  }
+
+  private static <T> List<Of<T>> parts(List<Table> tables, Function<Table, List<T>> partsOf) {
+    return tables.stream()
+        .flatMap(table -> partsOf.apply(table).stream().map(part -> new Of<>(table, part)))
+        .toList();
   }
 
   /**
@@ -68,6 +93,14 @@ public final class Search {
 
   public List<Definition> definitions(String words) {
     return definitions.search(WordIndex.sought(words));
+  }
+
+  public List<Of<Metric>> metrics(String words) {
+    return metrics.search(WordIndex.sought(words));
+  }
+
+  public List<Of<Example>> examples(String words) {
+    return examples.search(WordIndex.sought(words));
   }
 
   /** One search of the columns of table after table, for one thread. */

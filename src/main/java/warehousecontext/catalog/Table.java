@@ -21,6 +21,7 @@ import warehousecontext.sql.TableName;
  * @param indexes the stored column names in each index, where a backend needs to steer round them
  * @param clusteredIndex the index that holds the rows themselves, where a hint must name it
  * @param layout what else the engine says that bears on the order of its rows
+ * @param rowSecurity whether the warehouse filters its rows for this role
  * @param granted whether the role may read it; if not, it is known only so that views can be traced
  * @param piiTags marks of personal data on the table as a whole, which mask nothing by themselves
  * @param viewSql a view's definition, unless the warehouse keeps it back
@@ -31,6 +32,7 @@ import warehousecontext.sql.TableName;
  * @param upstream the tables that it is built from, hidden and unserved ones included
  * @param upstreamCurated whether the catalog file states them, so that tracing adds none
  * @param freshnessSql the column, ready to paste, or expression whose maximum dates the data
+ * @param sourcesDue when the first of its dbt sources that the warehouse does not show goes stale
  * @param readsConcealed whether it is a view that may read PII or hidden data, even if it shows
  *     none
  * @param withheld why no query may read it, naming the flag that is at fault
@@ -44,6 +46,7 @@ public record Table(
     Map<String, List<String>> indexes,
     @Nullable String clusteredIndex,
     Layout layout,
+    RowSecurity rowSecurity,
     boolean granted,
     List<String> piiTags,
     @Nullable String viewSql,
@@ -65,6 +68,7 @@ public record Table(
     @Nullable DbtModel dbt,
     @Nullable String freshnessSql,
     @Nullable Double expectedFreshnessHours,
+    @Nullable Instant sourcesDue,
     boolean hidden,
     boolean readsConcealed,
     @Nullable String withheld) {
@@ -151,6 +155,7 @@ public record Table(
     private Map<String, List<String>> indexes = Map.of();
     private @Nullable String clusteredIndex;
     private Layout layout = Layout.UNKNOWN;
+    private RowSecurity rowSecurity = RowSecurity.NONE;
     private List<TableName> reads = List.of();
     private boolean granted = true;
     private List<String> piiTags = List.of();
@@ -172,6 +177,7 @@ public record Table(
     private @Nullable DbtModel dbt;
     private @Nullable String freshnessSql;
     private @Nullable Double expectedFreshnessHours;
+    private @Nullable Instant sourcesDue;
     private boolean hidden;
     private boolean readsConcealed;
     private @Nullable String withheld;
@@ -189,6 +195,7 @@ public record Table(
       indexes = table.indexes;
       clusteredIndex = table.clusteredIndex;
       layout = table.layout;
+      rowSecurity = table.rowSecurity;
       reads = table.reads;
       granted = table.granted;
       piiTags = table.piiTags;
@@ -210,6 +217,7 @@ public record Table(
       dbt = table.dbt;
       freshnessSql = table.freshnessSql;
       expectedFreshnessHours = table.expectedFreshnessHours;
+      sourcesDue = table.sourcesDue;
       hidden = table.hidden;
       readsConcealed = table.readsConcealed;
       withheld = table.withheld;
@@ -272,6 +280,11 @@ public record Table(
 
     public Builder layout(UnaryOperator<Layout> change) {
       layout = change.apply(layout);
+      return this;
+    }
+
+    public Builder rowSecurity(RowSecurity value) {
+      rowSecurity = value;
       return this;
     }
 
@@ -405,6 +418,11 @@ public record Table(
       return this;
     }
 
+    public Builder sourcesDue(Instant value) {
+      sourcesDue = value;
+      return this;
+    }
+
     public Builder hidden(boolean value) {
       hidden = value;
       return this;
@@ -430,6 +448,7 @@ public record Table(
           indexes,
           clusteredIndex,
           layout,
+          rowSecurity,
           granted,
           piiTags,
           viewSql,
@@ -451,6 +470,7 @@ public record Table(
           dbt,
           freshnessSql,
           expectedFreshnessHours,
+          sourcesDue,
           hidden,
           readsConcealed,
           withheld);

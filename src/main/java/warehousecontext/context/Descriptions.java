@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,13 +38,16 @@ final class Descriptions {
   private static final Pattern LABELS = Pattern.compile("(?is)\\b(enum|set)\\s*\\(.*");
 
   private final Profiles profiles;
+  private final ValueSearch values;
   private final Notes notes;
 
-  /** Which columns are wanted. */
-  record Request(@Nullable String search, int offset, List<String> profile) {}
+  /** Which columns are wanted, and which value is to be found in them. */
+  record Request(
+      @Nullable String search, int offset, List<String> profile, @Nullable String value) {}
 
-  Descriptions(Profiles profiles, Notes notes) {
+  Descriptions(Profiles profiles, ValueSearch values, Notes notes) {
     this.profiles = profiles;
+    this.values = values;
     this.notes = notes;
   }
 
@@ -58,7 +62,9 @@ final class Descriptions {
             .toList();
     // Room is kept for the warning, which is known only when the page is full.
     List<Object> warning = List.of(Queries.REDACTED);
-    int heading = Json.size(reply(snapshot, table, true, warning, null));
+    int heading =
+        Json.size(reply(snapshot, table, true, warning, null))
+            + (request.value() == null ? 0 : ValueSearch.MOST_BYTES);
     Guidance guidance =
         Guidance.of(snapshot, table, notes.about(table.name()), HALF_PAGE_BYTES - heading);
 
@@ -67,6 +73,9 @@ final class Descriptions {
     List<Object> entries = new ArrayList<>(offset == 0 ? guidance.first() : List.of());
     entries.addAll(warning);
     Map<String, Personal> named = new PiiNames().masked(table);
+    if (offset == 0 && request.value() != null) {
+      entries.add(values.in(snapshot, table, columns, request.value(), cancellation));
+    }
     List<Object> page =
         ReplySpace.after(reply(snapshot, table, offset == 0, entries, null))
             .page(
@@ -158,6 +167,7 @@ final class Descriptions {
 
   private static TableDescription reply(
       Snapshot snapshot, Table table, boolean first, List<Object> entries, @Nullable Integer next) {
+    Optional<ValueSearch.Found> found = only(ValueSearch.Found.class, entries).stream().findAny();
     return new TableDescription(
         snapshot.display(table),
         first ? Text.fitIfAny(table.description(), DESCRIPTION_BYTES) : null,
@@ -171,7 +181,11 @@ final class Descriptions {
         only(JoinEntry.class, entries),
         only(MetricEntry.class, entries),
         only(ExampleEntry.class, entries),
-        only(String.class, entries),
+        found.map(ValueSearch.Found::matches).orElse(null),
+        Stream.concat(
+                found.stream().flatMap(f -> f.notes().stream()),
+                only(String.class, entries).stream())
+            .toList(),
         only(Warning.class, entries));
   }
 

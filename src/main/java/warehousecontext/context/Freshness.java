@@ -1,5 +1,6 @@
 package warehousecontext.context;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param status {@code fresh}, {@code stale} or {@code unknown}
  * @param basis where {@code lastUpdated} comes from, or why there is none
  * @param staleUpstream the stale tables that it is built from, nearest first
+ * @param datedByRows whether {@code lastUpdated} is from its freshness column
  */
 public record Freshness(
     String table,
@@ -17,13 +19,18 @@ public record Freshness(
     @Nullable Number ageHours,
     @Nullable Number expectedHours,
     String basis,
-    List<String> staleUpstream) {
+    List<String> staleUpstream,
+    @JsonIgnore boolean datedByRows) {
 
   boolean stale() {
     return status.equals("stale");
   }
 
-  Freshness withStaleUpstream(List<String> tables) {
-    return new Freshness(table, status, lastUpdated, ageHours, expectedHours, basis, tables);
+  /** A new build of old data is old data, so only its own rows can then show it to be fresh. */
+  Freshness builtFromStale(List<String> visible) {
+    String verdict = datedByRows && status.equals("fresh") ? status : "stale";
+    String why = basis + "; it is built from a stale source";
+    return new Freshness(
+        table, verdict, lastUpdated, ageHours, expectedHours, why, visible, datedByRows);
   }
 }

@@ -5,110 +5,144 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
+import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Warehouse;
-import warehousecontext.warehouse.WarehouseOptions;
 
-/** Dates a table by the maximum of its freshness column, or else by the warehouse's own record. */
+/**
+ * Dates a table by the maximum of its freshness column, or else by the warehouse's own record, and
+ * does the same for all that it is built from.
+ */
 final class FreshnessChecks {
-  /** The longest that an answer is held back for its warnings, however many tables it reads. */
-  private static final Duration WARNING_PATIENCE = Duration.ofMillis(1_500);
-
   /** Zones and clocks can explain this much. Beyond it the column holds plans, not load times. */
   private static final Duration MOST_AHEAD = Duration.ofDays(1);
 
   /** Each may cost a query. */
   private static final int MOST_UPSTREAM_CHECKS = 50;
 
+  private static final int UPSTREAM_BYTES = 6_000;
+
   private final Warehouse warehouse;
   private final Clock clock;
-  private final ThreadPoolExecutor background;
+  private final Background background;
 
   /** How long to wait for a check where its verdict is part of the answer. */
   private final Duration answerPatience;
 
-  /** When the data last changed, if that is known, and the evidence or the obstacle. */
-  private record Reading(@Nullable Instant at, String basis) {}
+  /**
+   * When the data last changed, if that is known, and the evidence or the obstacle.
+   *
+   * @param ofData whether the rows say so themselves
+   */
+  private record Reading(@Nullable Instant at, String basis, boolean ofData) {
+    Reading(@Nullable Instant at, String basis) {
+      this(at, basis, false);
+    }
+  }
 
-  FreshnessChecks(Warehouse warehouse, WarehouseOptions options, Clock clock) {
+  /**
+   * What is known to be stale, of a table and of all that it is built from.
+   *
+   * @param sources the visible ones, nearest first
+   * @param unnamed whether a source is stale that no agent may be told of
+   */
+  record Staleness(@Nullable Freshness own, List<Freshness> sources, boolean unnamed) {}
+
+  FreshnessChecks(Warehouse warehouse, Background background, Duration timeout, Clock clock) {
     this.warehouse = warehouse;
+    this.background = background;
     this.clock = clock;
-    this.answerPatience = options.timeout().plus(WARNING_PATIENCE);
-    // Half of the queries that a warehouse runs at once, so that agents keep their turn.
-    int atOnce = Math.max(1, options.concurrency() / 2);
-    this.background =
-        new ThreadPoolExecutor(
-            atOnce,
-            atOnce,
-            10,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            FreshnessChecks::daemon);
-    background.allowCoreThreadTimeOut(true);
+    this.answerPatience = timeout.plus(Background.PATIENCE);
   }
 
   /** Always asks the warehouse about the table itself. */
   Freshness check(Snapshot snapshot, Table table, Cancellation cancellation) {
     Freshness verdict = verdict(snapshot, table, cancellation);
     snapshot.freshnessMemo(table).remember(verdict, clock.instant());
-    List<String> stale = staleUpstream(snapshot, table, cancellation);
-    return verdict.withStaleUpstream(ReplySpace.after(verdict).prefix(stale));
-  }
-
-  /** Ends at a check that gets no answer: a warehouse that hangs would cost a timeout for each. */
-  private List<String> staleUpstream(Snapshot snapshot, Table table, Cancellation cancellation) {
-    List<Table> ancestors =
-        snapshot.lineage().upstream(table.name(), Integer.MAX_VALUE).stream()
-            .flatMap(step -> snapshot.catalog().table(step.table()).stream())
-            .filter(ancestor -> ancestor.expectedFreshnessHours() != null)
-            .limit(MOST_UPSTREAM_CHECKS)
-            .toList();
-    List<String> stale = new ArrayList<>();
-    for (int i = 0; i < ancestors.size() && !cancellation.isCancelled(); i++) {
-      FreshnessMemo memo = renewed(snapshot, ancestors.get(i));
-      memo.ifStale(answerPatience, cancellation).ifPresent(late -> stale.add(late.table()));
-      if (memo.wentUnanswered()) {
+    List<Table> sources = Beneath.sources(snapshot, table);
+    Map<TableName, Freshness> verdicts = new HashMap<>();
+    for (Table source : expected(sources.stream().skip(1))) {
+      Memo<Freshness> memo = renewed(snapshot, source);
+      memo.awaited(answerPatience, new Deadline(answerPatience), cancellation)
+          .ifPresent(found -> verdicts.put(source.name(), found));
+      // A warehouse that hangs would cost a timeout for each.
+      if (memo.wentUnanswered() || cancellation.isCancelled()) {
         break;
       }
     }
-    return stale;
+    Staleness staleness = staleness(snapshot, sources, verdicts);
+    List<String> names = staleness.sources().stream().map(Freshness::table).toList();
+    return names.isEmpty() && !staleness.unnamed()
+        ? verdict
+        : verdict.builtFromStale(new ReplySpace(UPSTREAM_BYTES).prefix(names));
   }
 
   /**
-   * The verdicts on those of these tables that are known to be stale after a short wait. A check
-   * that takes longer goes on for a later call, and one that fails never costs an answer.
+   * What is known of each of these tables after a short wait. A check that takes longer goes on for
+   * a later call, and one that fails never costs an answer.
    */
-  List<Freshness> staleAmong(Snapshot snapshot, List<Table> tables, Cancellation cancellation) {
-    List<FreshnessMemo> memos =
-        tables.stream()
-            .filter(table -> table.expectedFreshnessHours() != null)
-            .map(table -> renewed(snapshot, table))
-            .toList();
-    return memos.stream()
-        .flatMap(memo -> memo.ifStale(WARNING_PATIENCE, cancellation).stream())
+  List<Staleness> of(
+      Snapshot snapshot, List<Table> tables, Deadline deadline, Cancellation cancellation) {
+    List<List<Table>> sources = tables.stream().map(one -> Beneath.sources(snapshot, one)).toList();
+    Map<TableName, Memo<Freshness>> memos = new LinkedHashMap<>();
+    tables.stream()
+        .filter(table -> table.expectedFreshnessHours() != null)
+        .forEach(table -> memos.put(table.name(), renewed(snapshot, table)));
+    for (Table source : expected(sources.stream().flatMap(all -> all.stream().skip(1)))) {
+      memos.computeIfAbsent(source.name(), name -> renewed(snapshot, source));
+    }
+    Map<TableName, Freshness> verdicts = new HashMap<>();
+    memos.forEach(
+        (name, memo) ->
+            memo.awaited(Background.PATIENCE, deadline, cancellation)
+                .ifPresent(found -> verdicts.put(name, found)));
+    return sources.stream().map(all -> staleness(snapshot, all, verdicts)).toList();
+  }
+
+  private static List<Table> expected(Stream<Table> sources) {
+    Set<TableName> seen = new HashSet<>();
+    return sources
+        .filter(source -> source.expectedFreshnessHours() != null && seen.add(source.name()))
+        .limit(MOST_UPSTREAM_CHECKS)
         .toList();
   }
 
-  /** The check belongs to no one call, so that no one call can cancel it. */
-  private FreshnessMemo renewed(Snapshot snapshot, Table table) {
-    FreshnessMemo memo = snapshot.freshnessMemo(table);
-    memo.renew(background, clock::instant, () -> verdict(snapshot, table, new Cancellation()));
-    return memo;
+  /** Of the first of these tables, which is built from the others. */
+  private Staleness staleness(
+      Snapshot snapshot, List<Table> tables, Map<TableName, Freshness> verdicts) {
+    Function<Table, Optional<Freshness>> ifStale =
+        table -> Optional.ofNullable(verdicts.get(table.name())).filter(Freshness::stale);
+    List<Freshness> named = new ArrayList<>();
+    boolean unnamed =
+        tables.stream()
+            .flatMap(t -> Stream.ofNullable(t.sourcesDue()))
+            .anyMatch(clock.instant()::isAfter);
+    for (Table source : tables.subList(1, tables.size())) {
+      if (snapshot.catalog().isVisible(source)) {
+        ifStale.apply(source).ifPresent(named::add);
+      } else {
+        unnamed |= ifStale.apply(source).isPresent();
+      }
+    }
+    return new Staleness(ifStale.apply(tables.get(0)).orElse(null), named, unnamed);
   }
 
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "freshness-check");
-    thread.setDaemon(true);
-    return thread;
+  private Memo<Freshness> renewed(Snapshot snapshot, Table table) {
+    return background.renewed(
+        snapshot.freshnessMemo(table), () -> verdict(snapshot, table, new Cancellation()));
   }
 
   private Freshness verdict(Snapshot snapshot, Table table, Cancellation cancellation) {
@@ -131,7 +165,8 @@ final class FreshnessChecks {
         age,
         expected == null ? null : plain(expected),
         Text.fit(reading.basis(), 1_000),
-        List.of());
+        List.of(),
+        reading.ofData());
   }
 
   private Reading read(Snapshot snapshot, Table table, Cancellation cancellation) {
@@ -142,7 +177,7 @@ final class FreshnessChecks {
     String latest = "max(" + column + ")";
     GuardedQuery query;
     try {
-      query = snapshot.check("SELECT " + latest + " FROM " + snapshot.quoted(table), 1);
+      query = snapshot.latest(table);
     } catch (Refusal refusal) {
       // Not the guard's message, which would name a column that may be hidden.
       return recorded(
@@ -172,7 +207,7 @@ final class FreshnessChecks {
     }
     return at.isAfter(clock.instant().plus(MOST_AHEAD))
         ? new Reading(null, latest + " is in the future (" + at + "), so it dates no load")
-        : new Reading(at, latest);
+        : new Reading(at, latest, true);
   }
 
   /** The later of what the warehouse and dbt know of the last change. */

@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Search;
 import warehousecontext.catalog.Table;
+import warehousecontext.context.TableDescription.ExampleEntry;
 import warehousecontext.context.TableList.Entry;
+import warehousecontext.context.TableList.MetricHit;
 import warehousecontext.context.TableList.Term;
 
 /** Pages the tables, or those that a search finds. */
@@ -20,6 +22,10 @@ final class Listing {
   private static final int MATCHED_BYTES = 400;
   private static final int MEANING_BYTES = 2_000;
   private static final int DEFINITIONS_BYTES = 3_000;
+  private static final int MOST_METRICS = 5;
+  private static final int METRICS_BYTES = 1_000;
+  private static final int MOST_EXAMPLES = 3;
+  private static final int EXAMPLES_BYTES = 1_800;
 
   private Listing() {}
 
@@ -27,14 +33,18 @@ final class Listing {
     Catalog catalog = snapshot.listed();
     String words = search == null ? "" : search.strip();
     List<Table> found = words.isEmpty() ? catalog.tables() : catalog.search().tables(words);
-    List<Term> terms = words.isEmpty() || offset > 0 ? List.of() : terms(catalog, words);
+    boolean leads = !words.isEmpty() && offset == 0;
+    List<Term> terms = leads ? terms(catalog, words) : List.of();
+    List<MetricHit> metrics = leads ? metrics(snapshot, words) : List.of();
+    List<ExampleEntry> examples = leads ? examples(catalog, words) : List.of();
     int end = (int) Math.min(found.size(), (long) offset + limit);
     Search.Columns columns = new Search.Columns(words);
     List<Entry> page =
-        ReplySpace.after(new TableList(List.of(), found.size(), null, terms))
+        ReplySpace.after(new TableList(List.of(), found.size(), null, terms, metrics, examples))
             .page(offset, end, index -> entry(snapshot, found.get(index), columns));
     int next = offset + page.size();
-    return new TableList(page, found.size(), next < found.size() ? next : null, terms);
+    return new TableList(
+        page, found.size(), next < found.size() ? next : null, terms, metrics, examples);
   }
 
   static @Nullable String status(Table table) {
@@ -49,6 +59,29 @@ final class Listing {
                     new Term(Text.fit(d.term(), FIELD_BYTES), Text.fit(d.meaning(), MEANING_BYTES)))
             .toList();
     return new ReplySpace(DEFINITIONS_BYTES).prefix(terms);
+  }
+
+  private static List<MetricHit> metrics(Snapshot snapshot, String words) {
+    return snapshot.listed().search().metrics(words).stream()
+        .limit(MOST_METRICS)
+        .map(
+            hit ->
+                new MetricHit(
+                    hit.item().name(),
+                    snapshot.display(hit.table()),
+                    Text.fitIfAny(hit.item().description(), FIELD_BYTES)))
+        .filter(new ReplySpace(METRICS_BYTES)::admits)
+        .toList();
+  }
+
+  /** Each is whole or left out, since part of a query is no example. */
+  private static List<ExampleEntry> examples(Catalog catalog, String words) {
+    return catalog.search().examples(words).stream()
+        .map(hit -> new ExampleEntry(hit.item().question(), hit.item().sql()))
+        .distinct()
+        .limit(MOST_EXAMPLES)
+        .filter(new ReplySpace(EXAMPLES_BYTES)::admits)
+        .toList();
   }
 
   private static Entry entry(Snapshot snapshot, Table table, Search.Columns columns) {

@@ -3,10 +3,8 @@ package warehousecontext.context;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import warehousecontext.catalog.CatalogTool;
-import warehousecontext.catalog.Status;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.GuardedQuery.Output;
@@ -31,6 +29,7 @@ final class Queries {
   private final Warehouse warehouse;
   private final Snapshots snapshots;
   private final FreshnessChecks freshness;
+  private final Probes probes;
   private final int maxBytes;
   private final int maxCellChars;
 
@@ -38,10 +37,12 @@ final class Queries {
       Warehouse warehouse,
       Snapshots snapshots,
       FreshnessChecks freshness,
+      Probes probes,
       WarehouseOptions options) {
     this.warehouse = warehouse;
     this.snapshots = snapshots;
     this.freshness = freshness;
+    this.probes = probes;
     this.maxBytes = options.maxResultBytes();
     this.maxCellChars = options.maxCellChars();
   }
@@ -94,7 +95,7 @@ final class Queries {
     }
     Rows rows = warehouse.run(query, cancellation);
     List<Warning> warnings = new ArrayList<>(known);
-    warnings.addAll(warnings(guarded.snapshot(), query, cancellation));
+    warnings.addAll(warnings(guarded.snapshot(), query, rows, cancellation));
     return fitted(query, rows, warnings);
   }
 
@@ -116,36 +117,22 @@ final class Queries {
     }
   }
 
-  private List<Warning> warnings(Snapshot snapshot, GuardedQuery query, Cancellation cancellation) {
+  private List<Warning> warnings(
+      Snapshot snapshot, GuardedQuery query, Rows rows, Cancellation cancellation) {
+    Deadline deadline = new Deadline(Background.PATIENCE);
     List<Warning> warnings = new ArrayList<>(query.warnings());
     List<Table> tables =
         query.tables().stream().flatMap(name -> snapshot.catalog().table(name).stream()).toList();
-    tables.forEach(table -> deprecated(snapshot, table).ifPresent(warnings::add));
-    freshness.staleAmong(snapshot, tables, cancellation).forEach(late -> warnings.add(stale(late)));
-    return warnings;
-  }
-
-  private static Optional<Warning> deprecated(Snapshot snapshot, Table table) {
-    if (table.status() != Status.DEPRECATED && table.status() != Status.RAW) {
-      return Optional.empty();
+    List<FreshnessChecks.Staleness> staleness =
+        freshness.of(snapshot, tables, deadline, cancellation);
+    for (int i = 0; i < tables.size(); i++) {
+      TableWarnings about = new TableWarnings(snapshot, tables.get(i));
+      warnings.addAll(about.known());
+      about.stale(staleness.get(i)).ifPresent(warnings::add);
     }
-    String state = table.status() == Status.RAW ? " holds raw data." : " is deprecated.";
-    String advice =
-        table.useInstead() == null
-            ? " Look for a certified table with list_tables."
-            : " Use " + Text.fit(table.useInstead(), Listing.FIELD_BYTES) + " instead.";
-    return Optional.of(new Warning("deprecated", snapshot.display(table) + state + advice));
-  }
-
-  private static Warning stale(Freshness freshness) {
-    return new Warning(
-        "stale",
-        freshness.table()
-            + " was last updated at "
-            + freshness.lastUpdated()
-            + ", but is expected every "
-            + freshness.expectedHours()
-            + " hours. Say so in your answer.");
+    Misses misses = new Misses(probes, snapshot, deadline, cancellation);
+    query.suspects().ifPresent(suspects -> warnings.addAll(misses.in(suspects, rows)));
+    return warnings;
   }
 
   /** The result with as many rows as fit. Fewer rows never take more bytes, so it can bisect. */

@@ -1,5 +1,6 @@
 package warehousecontext.context;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,16 +15,19 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Spelling;
 import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.Rows;
 
 /** One merged catalog and what is derived from it. A call uses one snapshot from start to end. */
 public final class Snapshot {
   private static final int SHOWN_CHARACTERS = 200;
+  private static final int REMEMBERED_PROBES = 200;
 
   /** Good only for names: derived PII is not marked in it. */
   private final Catalog merged;
 
   private final boolean listsUntraced;
-  private final Map<TableName, FreshnessMemo> freshness = new ConcurrentHashMap<>();
+  private final Map<TableName, Memo<Freshness>> freshness = new ConcurrentHashMap<>();
+  private final Map<String, Memo<Rows>> probes = new LinkedHashMap<>();
   private @Nullable Traced traced;
 
   private record Traced(Tracer tracer, Discretion.Shown shown, Guard guard) {
@@ -51,7 +55,7 @@ public final class Snapshot {
     this.traced = Traced.by(tracer);
     if (completed != null) {
       freshness.putAll(completed.freshness);
-      freshness.values().removeIf(memo -> !memo.outlastsALoad());
+      freshness.values().removeIf(memo -> memo.mayBe(Freshness::stale));
     }
   }
 
@@ -98,8 +102,23 @@ public final class Snapshot {
     return traced().guard().check(sql, maxRows);
   }
 
-  FreshnessMemo freshnessMemo(Table table) {
-    return freshness.computeIfAbsent(table.name(), name -> new FreshnessMemo());
+  /** See {@link Guard#latest}. */
+  GuardedQuery latest(Table table) {
+    return traced().guard().latest(table);
+  }
+
+  Memo<Freshness> freshnessMemo(Table table) {
+    return freshness.computeIfAbsent(table.name(), name -> new Memo<>());
+  }
+
+  /** No later snapshot inherits it, since that may mask what a probe has read. */
+  Memo<Rows> probeMemo(GuardedQuery probe) {
+    synchronized (probes) {
+      if (probes.size() > REMEMBERED_PROBES) {
+        probes.remove(probes.keySet().iterator().next());
+      }
+      return probes.computeIfAbsent(probe.sql(), sql -> new Memo<>());
+    }
   }
 
   /** The table that an argument names. A hidden one is as unknown as a missing one. */

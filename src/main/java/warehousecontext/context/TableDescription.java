@@ -21,6 +21,7 @@ public record TableDescription(
     List<JoinEntry> joins,
     List<MetricEntry> metrics,
     List<ExampleEntry> examples,
+    @JsonInclude(Include.NON_NULL) @Nullable List<Match> matches,
     List<String> notes,
     List<Warning> warnings) {
 
@@ -52,6 +53,9 @@ public record TableDescription(
       @JsonInclude(Include.NON_NULL) @Nullable Object min,
       @JsonInclude(Include.NON_NULL) @Nullable Object max,
       List<List<@Nullable Object>> top) {}
+
+  /** A stored spelling of a value, and how many rows have it. */
+  public record Match(String column, String value, Long count) {}
 
   /** A way to join another table; {@code on} is runnable SQL. */
   public record JoinEntry(String table, String on, String kind) {}

@@ -3,18 +3,21 @@ package warehousecontext.context;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.context.TableDescription.ExampleEntry;
 
 /**
  * A page of tables.
  *
  * @param total the tables on all pages
- * @param definitions the business terms that match the search
+ * @param definitions the business terms that match the search, as the metrics and examples do
  */
 public record TableList(
     @JsonInclude List<Entry> tables,
     int total,
     @Nullable Integer nextOffset,
-    List<Term> definitions) {
+    List<Term> definitions,
+    List<MetricHit> metrics,
+    List<ExampleEntry> examples) {
 
   /** A table, with the columns that matched the search. */
   public record Entry(
@@ -24,6 +27,9 @@ public record TableList(
       @Nullable String status,
       @Nullable String useInstead,
       List<String> matched) {}
+
+  /** What {@code SELECT MEASURE(name) FROM table} computes. */
+  public record MetricHit(String name, String table, @Nullable String description) {}
 
   /** A business term. */
   public record Term(String term, String meaning) {}

@@ -53,9 +53,13 @@ public final class WarehouseContext {
     this.clock = clock.withZone(options.timeZone());
     this.notes = knowledge.notes();
     this.snapshots = new Snapshots(warehouse, knowledge, WarehouseContext::warn);
-    this.freshness = new FreshnessChecks(warehouse, options, this.clock);
-    this.descriptions = new Descriptions(new Profiles(warehouse), notes);
-    this.queries = new Queries(warehouse, snapshots, freshness, options);
+    Background background = new Background(concurrency, this.clock);
+    Probes probes = new Probes(warehouse, background);
+    this.freshness = new FreshnessChecks(warehouse, background, options.timeout(), this.clock);
+    this.descriptions =
+        new Descriptions(
+            new Profiles(warehouse), new ValueSearch(probes, options.timeout()), notes);
+    this.queries = new Queries(warehouse, snapshots, freshness, probes, options);
   }
 
   public int maxRows() {
@@ -101,7 +105,18 @@ public final class WarehouseContext {
       int offset,
       List<String> profile,
       Cancellation cancellation) {
-    Descriptions.Request request = new Descriptions.Request(search, offset, profile);
+    return describeTable(table, search, offset, profile, null, cancellation);
+  }
+
+  /** Also gives the stored spellings that are nearest to {@code value}. */
+  public TableDescription describeTable(
+      String table,
+      @Nullable String search,
+      int offset,
+      List<String> profile,
+      @Nullable String value,
+      Cancellation cancellation) {
+    Descriptions.Request request = new Descriptions.Request(search, offset, profile, value);
     return about(
         table,
         profile,

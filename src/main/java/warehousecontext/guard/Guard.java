@@ -14,8 +14,10 @@ import warehousecontext.guard.privacy.PiiUse;
 import warehousecontext.guard.privacy.PiiUses;
 import warehousecontext.guard.privacy.RowOrder;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.OneTable;
 import warehousecontext.guard.resolve.Provenance;
 import warehousecontext.guard.resolve.Resolver;
+import warehousecontext.guard.resolve.Tables;
 import warehousecontext.guard.resolve.VisibleTables;
 import warehousecontext.guard.rewrite.ComputeColumns;
 import warehousecontext.guard.rewrite.DropIdlePii;
@@ -25,6 +27,7 @@ import warehousecontext.guard.rewrite.MaskOutputs;
 import warehousecontext.guard.rewrite.Rewrite;
 import warehousecontext.guard.rewrite.SettleMatches;
 import warehousecontext.guard.rewrite.UnnestOnlyLists;
+import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Query;
 
 /**
@@ -54,8 +57,31 @@ public final class Guard {
    * Number, Boolean or LocalDate.
    */
   public GuardedQuery check(String sql, Map<String, ?> parameters, int maxRows) {
+    return check(sql, parameters, maxRows, new VisibleTables(catalog));
+  }
+
+  /**
+   * The maximum of a table's freshness column. The table may be hidden or unserved, and then no
+   * agent may see the answer or the refusal.
+   */
+  public GuardedQuery latest(Table table) {
+    Dialect dialect = catalog.dialect();
+    String sql =
+        "SELECT max(%s) FROM %s.%s"
+            .formatted(
+                table.freshnessSql(),
+                dialect.quote(table.name().schema()),
+                dialect.quote(table.name().name()));
+    return check(
+        sql,
+        Map.of(),
+        1,
+        catalog.isVisible(table) ? new VisibleTables(catalog) : new OneTable(table));
+  }
+
+  private GuardedQuery check(String sql, Map<String, ?> parameters, int maxRows, Tables tables) {
     Query written = parser.parse(sql, parameters);
-    Analysis analysis = Resolver.analyse(written, catalog, new VisibleTables(catalog));
+    Analysis analysis = Resolver.analyse(written, catalog, tables);
 
     List<PiiUse> uses = PiiUses.in(analysis);
     PiiCheck.refuseMisuse(uses, analysis);

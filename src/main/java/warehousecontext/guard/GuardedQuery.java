@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.guard.grain.Suspects;
 import warehousecontext.guard.privacy.Steering;
 import warehousecontext.sql.TableName;
 
@@ -109,6 +110,11 @@ public final class GuardedQuery {
   /** A quicker form of this query, to run if the engine's plan for it obeys its own steering. */
   public Optional<GuardedQuery> shortcut() {
     return Optional.ofNullable(shortcut);
+  }
+
+  /** The conditions that could explain an empty answer. */
+  public Optional<Suspects> suspects() {
+    return variants().map(printings -> new Suspects(printings.analysis()));
   }
 
   public List<Warning> warnings() {

@@ -21,6 +21,10 @@ public final class Variants {
     this.analysis = analysis;
   }
 
+  Analysis analysis() {
+    return analysis;
+  }
+
   String plain() {
     return print(query);
   }

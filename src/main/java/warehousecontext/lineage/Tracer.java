@@ -89,6 +89,11 @@ public final class Tracer implements Lineage.Graph {
     return List.copyOf(parents);
   }
 
+  /** The tables that its SQL reads or, if that cannot be traced, names. */
+  public List<TableName> reads(TableName name) {
+    return List.copyOf(derivations.of(name).tables());
+  }
+
   @Override
   public List<TableName> children(TableName name) {
     return mentions.possibleReaders(name).stream()

@@ -80,11 +80,13 @@ final class Toolbox {
         Parameter.text("search", "Only the columns that match.", MAX_NAME).optional();
     Parameter<List<String>> profile =
         Parameter.names("profile", "Columns to scan for nulls, range and commonest values.", 20);
+    Parameter<String> value =
+        Parameter.text("value", "Text to find the stored spellings of.", MAX_NAME).optional();
     return Tool.reading(
         "describe_table",
         "Call before writing SQL. Gives a table's grain, columns, code meanings, joins, metrics,"
             + " examples and notes. Names are ready to paste into SQL.",
-        List.of(TABLE, search, OFFSET, profile),
+        List.of(TABLE, search, OFFSET, profile, value),
         TableDescription.class,
         (given, cancellation) ->
             context.describeTable(
@@ -92,6 +94,7 @@ final class Toolbox {
                 given.find(search),
                 given.get(OFFSET),
                 given.get(profile),
+                given.find(value),
                 cancellation));
   }
 

@@ -88,7 +88,7 @@ class FreshnessTest {
   }
 
   @Test
-  void aFreshTableNamesItsStaleSourcesAndQueriesOfThoseWarnWithoutAskingAgain() {
+  void aFreshTableNamesItsStaleSourcesAndQueriesOfBothWarnWithoutAskingAgain() {
     WarehouseContext context =
         warehouse.context(
             """
@@ -104,7 +104,7 @@ class FreshnessTest {
 
     assertThat(report.status()).isEqualTo("fresh");
     assertThat(report.staleUpstream()).containsExactly("loads");
-    assertThat(result.warnings()).map(Warning::code).containsExactly("stale");
+    assertThat(result.warnings()).map(Warning::code).containsExactly("stale", "stale");
     assertThat(warehouse.queries()).containsExactly(result.sqlExecuted());
   }
 

@@ -98,7 +98,7 @@ class OverlappingCallsTest {
 
   @Test
   void aCancelEndsTheWaitForACheckThatAnotherCallStarted() {
-    FreshnessMemo memo = new FreshnessMemo();
+    Memo<Freshness> memo = new Memo<>();
     memo.renew(
         neverRun -> {},
         () -> TestWarehouse.NOW,
@@ -106,7 +106,8 @@ class OverlappingCallsTest {
     Cancellation cancellation = new Cancellation();
     new Thread(cancellation::cancel).start();
 
-    assertThat(memo.ifStale(Duration.ofDays(1), cancellation)).isEmpty();
+    assertThat(memo.awaited(Duration.ofDays(1), new Deadline(Duration.ofDays(1)), cancellation))
+        .isEmpty();
   }
 
   @Test

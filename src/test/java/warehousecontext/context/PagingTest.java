@@ -69,11 +69,11 @@ class PagingTest {
     }
     Table table = builder.build();
     Snapshot snapshot = snapshot(List.of(table));
-    Descriptions descriptions = new Descriptions(new Profiles(null), Notes.none());
+    Descriptions descriptions = new Descriptions(new Profiles(null), null, Notes.none());
     List<TableDescription> pages = new ArrayList<>();
 
     for (Integer offset = 0; offset != null; offset = pages.get(pages.size() - 1).nextOffset()) {
-      Descriptions.Request request = new Descriptions.Request(null, offset, List.of());
+      Descriptions.Request request = new Descriptions.Request(null, offset, List.of(), null);
       pages.add(small(descriptions.page(snapshot, table, request, new Cancellation())));
     }
 

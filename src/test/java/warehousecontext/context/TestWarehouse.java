@@ -27,6 +27,9 @@ public final class TestWarehouse extends Warehouse {
   private final List<String> queries = new CopyOnWriteArrayList<>();
   private final WarehouseOptions options;
 
+  /** Whether it passes for a warehouse that bills its scans. */
+  volatile boolean billed;
+
   public TestWarehouse(Path file, WarehouseOptions options) {
     super(new DuckDbBackend(file, options), options);
     this.options = options;
@@ -54,6 +57,11 @@ public final class TestWarehouse extends Warehouse {
 
   public List<String> queries() {
     return queries;
+  }
+
+  @Override
+  public boolean sleeps() {
+    return billed;
   }
 
   @Override

@@ -1,9 +1,14 @@
 package warehousecontext.catalog.dbt;
 
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Draft;
 import warehousecontext.catalog.ForeignKey;
@@ -19,6 +24,9 @@ record Evidence(Project project, Map<String, Outcome> outcomes, Placement placem
         applyRule(node, rule, node.parents());
       }
       Optional.ofNullable(outcomes.get(node.id())).ifPresent(outcome -> applyRun(node, outcome));
+      if (!outcomes.isEmpty()) {
+        placement.tables(node).forEach(name -> dateAbsentSources(node, name));
+      }
     }
     project.tests.forEach(this::applyTest);
   }
@@ -86,6 +94,24 @@ record Evidence(Project project, Map<String, Outcome> outcomes, Placement placem
     } else if (outcome.status().equals("success") && node.kind() != Node.Kind.VIEW) {
       date(node, outcome.at(), "dbt's last build");
     }
+  }
+
+  /** Only dbt's last check can date a source that has no table here, as in another database. */
+  private void dateAbsentSources(Node model, TableName name) {
+    List<Instant> due = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    Deque<Node> waiting = new ArrayDeque<>(project.nodes(model.parents()));
+    for (Node node = waiting.poll(); node != null; node = waiting.poll()) {
+      if (seen.add(node.id()) && placement.seenFrom(name, node).isEmpty()) {
+        waiting.addAll(project.nodes(node.parents()));
+        Double hours = node.expectedHours();
+        Outcome check = outcomes.get(node.id());
+        if (hours != null && check != null && check.loaded() != null) {
+          due.add(check.loaded().plusSeconds(Math.round(hours * 3_600)));
+        }
+      }
+    }
+    due.stream().min(Instant::compareTo).ifPresent(at -> draft.change(name, t -> t.sourcesDue(at)));
   }
 
   /** Dates the table that dbt ran on, unless the warehouse knows of a later change. */

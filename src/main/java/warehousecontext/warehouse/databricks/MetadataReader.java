@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import warehousecontext.catalog.RowSecurity;
 import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
@@ -72,6 +73,9 @@ final class MetadataReader {
       WHERE k.table_schema IN %2$s ORDER BY 1, 2, 3, k.ordinal_position\
       """;
 
+  private static final String ROW_FILTERS =
+      "SELECT table_schema, table_name FROM %s.row_filters WHERE table_schema IN %s";
+
   private final Connection connection;
   private final String catalog;
   private final String views;
@@ -133,9 +137,26 @@ final class MetadataReader {
     if (!tables.isEmpty()) {
       each(KEYS.formatted(views, among), builder::keyColumn);
       each(FOREIGN_KEYS.formatted(views, among), builder::foreignKeyColumn);
+      rowFilters(among);
       tags.apply(connection, among, tables, builder);
     }
     return new Reading(builder.build(catalog, schemas), versions);
+  }
+
+  /** Only a warning hangs on them, so a rejection finds none. */
+  private void rowFilters(String among) throws SQLException {
+    try {
+      each(
+          ROW_FILTERS.formatted(views, among),
+          row ->
+              builder
+                  .find(MetadataBuilder.name(row))
+                  .ifPresent(t -> t.rowSecurity(RowSecurity.THROUGH_VIEWS)));
+    } catch (SQLException e) {
+      if (!Errors.isRejection(e)) {
+        throw e;
+      }
+    }
   }
 
   private TableName table(ResultSet row) throws SQLException {

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import warehousecontext.catalog.Column;
+import warehousecontext.catalog.RowSecurity;
 import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
@@ -86,6 +87,14 @@ final class Dictionary {
       """
       SELECT table_owner, table_name, index_owner || '.' || index_name, column_name
       FROM sys.all_ind_columns WHERE table_owner = ? ORDER BY index_name, column_position
+      """;
+
+  /** Those of Virtual Private Database, unless the account is exempt from them all. */
+  private static final String POLICIES =
+      """
+      SELECT object_owner, object_name FROM sys.all_policies
+      WHERE object_owner = ? AND enable = 'YES' AND sel = 'YES'
+        AND NOT EXISTS (SELECT 1 FROM sys.session_privs WHERE privilege = 'EXEMPT ACCESS POLICY')
       """;
 
   /** Whatever a bare name before a bracket could call. */
@@ -165,6 +174,7 @@ final class Dictionary {
     Statements.forEachRow(connection, VIRTUAL_COLUMNS, this::virtualColumn, schema);
     Statements.forEachRow(connection, KEYS, metadata::keyColumn, schema);
     Statements.forEachRow(connection, FOREIGN_KEYS, this::foreignKey, schema);
+    Statements.forEachRow(connection, POLICIES, this::policy, schema);
     Statements.forEachRow(connection, DEPENDENCIES, this::dependency, schema);
     Statements.texts(connection, CALLABLES, schema).forEach(metadata::userFunction);
     readIndexes(schema);
@@ -214,6 +224,12 @@ final class Dictionary {
   private void foreignKey(ResultSet row) throws SQLException {
     metadata.foreignKeyColumn(row);
     follow(row.getString(5));
+  }
+
+  private void policy(ResultSet row) throws SQLException {
+    metadata
+        .find(MetadataBuilder.name(row))
+        .ifPresent(t -> t.rowSecurity(RowSecurity.THROUGH_VIEWS));
   }
 
   private void dependency(ResultSet row) throws SQLException {

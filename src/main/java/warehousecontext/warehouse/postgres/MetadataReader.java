@@ -57,6 +57,7 @@ final class MetadataReader {
   private final Reach reach;
   private final Routines routines;
   private final Additions additions;
+  private final RowPolicies policies;
 
   /**
    * @param wanted the schemas to serve; with none, the session's own is served
@@ -79,6 +80,7 @@ final class MetadataReader {
     NamedTypes namedTypes = new NamedTypes(queries, routines, path);
     searchPath = new SearchPath(queries, schemas, usable);
     overloads = Overloads.from(queries, path);
+    policies = new RowPolicies(queries);
     queries.run(connection);
     additions = routines.additions(namedTypes.allowed());
     searchPath.add(routines, namedTypes, additions);
@@ -102,7 +104,11 @@ final class MetadataReader {
             .thenComparing(relation -> relation.name().name()));
     for (Relation relation : relations) {
       tables.put(
-          relation.name(), table(relation).toBuilder().rowCount(relation.rowCount()).build());
+          relation.name(),
+          table(relation).toBuilder()
+              .rowCount(relation.rowCount())
+              .rowSecurity(policies.of(relation))
+              .build());
     }
     for (TableName name : tables.keySet()) {
       versions.put(

@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,6 +17,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiKind;
+import warehousecontext.catalog.RowSecurity;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
@@ -64,9 +66,15 @@ final class TagReader implements TableReader<Connection> {
     List<TableName> names = due.stream().map(Table::name).toList();
     try {
       Map<TableName, List<Mark>> marks = marks(connection, bulk.database(), names);
+      Set<TableName> secured = new HashSet<>();
+      for (int first = 0; first < names.size(); first += TABLES_A_STATEMENT) {
+        List<TableName> some =
+            names.subList(first, Math.min(names.size(), first + TABLES_A_STATEMENT));
+        secured.addAll(RowPolicies.among(connection, bulk.database(), some));
+      }
       return new Details(
           due.stream()
-              .map(table -> marked(table, marks.getOrDefault(table.name(), List.of())))
+              .map(table -> marked(table, marks.getOrDefault(table.name(), List.of()), secured))
               .toList());
     } catch (SQLException e) {
       if (Errors.isAboutTheSession(e)) {
@@ -76,10 +84,13 @@ final class TagReader implements TableReader<Connection> {
     }
   }
 
-  private static Table marked(Table table, List<Mark> marks) {
+  private static Table marked(Table table, List<Mark> marks, Set<TableName> secured) {
     Table.Builder builder = table.toBuilder();
     marks.forEach(
         mark -> builder.changeColumn(mark.column(), column -> column.withPii(mark.kind())));
+    if (secured.contains(table.name())) {
+      builder.rowSecurity(RowSecurity.THROUGH_VIEWS);
+    }
     return builder.build();
   }
 

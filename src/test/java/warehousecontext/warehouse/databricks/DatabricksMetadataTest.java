@@ -19,6 +19,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiKind;
+import warehousecontext.catalog.RowSecurity;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
@@ -51,6 +52,22 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
     assertThat(orders.foreignKeys()).containsExactly(ForeignKey.of("buyer", PEOPLE, "id"));
     assertThat(refusal("SELECT time_bucket(id) FROM orders").code())
         .isEqualTo(Refusal.Code.FUNCTION);
+  }
+
+  @Test
+  void aRowFilterIsRowSecurity() {
+    when(Answer.of("shop|orders"), ".row_filters");
+
+    assertThat(find(warehouse.metadata(), ORDERS).rowSecurity())
+        .isEqualTo(RowSecurity.THROUGH_VIEWS);
+    assertThat(find(warehouse.metadata(), PEOPLE).rowSecurity()).isEqualTo(RowSecurity.NONE);
+  }
+
+  @Test
+  void rowFiltersThatCannotBeReadCostNoAnswer() {
+    when(Answer.failed("42501", "[INSUFFICIENT_PERMISSIONS]"), ".row_filters");
+
+    assertThat(run("SELECT id FROM orders")).hasSize(1);
   }
 
   @Test

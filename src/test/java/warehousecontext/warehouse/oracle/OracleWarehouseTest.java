@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
+import warehousecontext.catalog.RowSecurity;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
@@ -72,6 +73,14 @@ class OracleWarehouseTest {
     assertThat(warehouse.metadata().tables())
         .extracting(table -> table.name().schema() + "." + table.name().name())
         .containsExactly("ERP.ORDERS", "ERP.TOTALS", "ERP.CONTACTS", "CRM.PEOPLE");
+  }
+
+  @Test
+  void onlyAnEnabledPolicyOnSelectIsRowSecurity() {
+    assertThat(warehouse.metadata().tables())
+        .filteredOn(table -> table.rowSecurity() == RowSecurity.THROUGH_VIEWS)
+        .map(table -> table.name().name())
+        .containsExactly("ORDERS");
   }
 
   @Test

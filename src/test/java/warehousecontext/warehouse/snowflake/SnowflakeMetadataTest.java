@@ -294,6 +294,22 @@ class SnowflakeMetadataTest extends OnStandIn {
     assertThat(maskedInContacts()).hasSize(masked ? 1 : 0);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "WITH ROW ACCESS POLICY #unknown_policy, 1",
+    "COMMENT = 'Has no ROW ACCESS POLICY yet', 0"
+  })
+  void aViewWarnsOfARowAccessPolicyBeneathIt(String clause, int warnings) {
+    SNOWFLAKE.on("GET_DDL", rows("i:fixed ddl", "1|create table T (ID NUMBER) " + clause));
+    SNOWFLAKE.on("AS \"CONTACTS\"", rows("N:fixed", "1"));
+
+    assertThat(
+            context().runQuery("select count(*) from contacts", 5, new Cancellation()).warnings())
+        .hasSize(warnings)
+        .allMatch(warning -> warning.code().equals("row_security"));
+    assertThat(SNOWFLAKE.sql("GET_DDL")).hasSize(1);
+  }
+
   @Test
   void tracesThroughAKeyInASchemaThatIsNotServed() {
     SNOWFLAKE.on("SHOW VIEWS", rows("name text", "CONTACTS|select id from raw.latest"));

@@ -49,6 +49,8 @@ CREATE TABLE sys.all_dependencies (owner, type, referenced_owner, referenced_nam
   referenced_link_name) AS VALUES
   ('ERP', 'VIEW', 'CRM', 'PEOPLE', 'TABLE', CAST(NULL AS VARCHAR)),
   ('ERP', 'VIEW', 'IDLE', 'TOOLS', 'PACKAGE', NULL), ('ERP', 'VIEW', 'SYS', 'STANDARD', 'PACKAGE', NULL);
+CREATE TABLE sys.all_policies (object_owner, object_name, enable, sel) AS
+  VALUES ('ERP', 'ORDERS', 'YES', 'YES'), ('ERP', 'TOTALS', 'NO', 'YES'), ('ERP', 'CONTACTS', 'YES', 'NO');
 CREATE TABLE sys.session_privs (privilege) AS VALUES ('CREATE SESSION'), ('CREATE TABLE');
 CREATE TABLE sys.session_roles (role) AS VALUES ('CLERK');
 CREATE TABLE sys.all_tab_privs (grantee, table_schema, privilege) AS

@@ -5,26 +5,27 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
 
-/** One table's last verdict, and the one check that renews it for all who are waiting. */
-final class FreshnessMemo {
+/** The last verdict on one question, and the one check that renews it for all who are waiting. */
+final class Memo<T> {
   /** How long a verdict serves warnings, so that they do not double the queries. */
   private static final Duration REMEMBERED = Duration.ofMinutes(5);
 
   private static final long NANOS_TO_NOTICE_A_CANCEL = Duration.ofMillis(25).toNanos();
 
-  private @Nullable Freshness verdict;
+  private @Nullable T verdict;
   private Instant expires = Instant.MIN;
   private boolean checking;
   private boolean failed;
   private long checkingSinceNanos;
 
   /** Starts {@code check}, unless the verdict is recent or one is under way. */
-  synchronized void renew(Executor background, Supplier<Instant> now, Supplier<Freshness> check) {
+  synchronized void renew(Executor background, Supplier<Instant> now, Supplier<T> check) {
     failed = false;
     if (!checking && now.get().isAfter(expires)) {
       background.execute(() -> run(now, check));
@@ -33,20 +34,21 @@ final class FreshnessMemo {
     }
   }
 
-  synchronized void remember(@Nullable Freshness latest, Instant now) {
+  synchronized void remember(@Nullable T latest, Instant now) {
     verdict = latest;
     expires = now.plus(REMEMBERED);
   }
 
   /**
-   * The last verdict if it is stale, once any check has ended or is older than {@code patience}.
-   * That counts from the check's start, so checks begun together share one wait, and a slow one
-   * holds up no later call.
+   * The last verdict, once any check has ended, or the deadline has come, or the check is older
+   * than {@code patience}, so that a slow one holds up no later call.
    */
-  synchronized Optional<Freshness> ifStale(Duration patience, Cancellation cancellation) {
+  synchronized Optional<T> awaited(
+      Duration patience, Deadline deadline, Cancellation cancellation) {
     try {
       while (checking && !cancellation.isCancelled()) {
-        long left = patience.toNanos() - (System.nanoTime() - checkingSinceNanos);
+        long age = System.nanoTime() - checkingSinceNanos;
+        long left = Math.min(patience.toNanos() - age, deadline.left().toNanos());
         if (left <= 0) {
           break;
         }
@@ -55,7 +57,7 @@ final class FreshnessMemo {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    return Optional.ofNullable(verdict).filter(Freshness::stale);
+    return Optional.ofNullable(verdict);
   }
 
   /** Whether the last renewal has failed, or is still waiting for the warehouse. */
@@ -63,12 +65,12 @@ final class FreshnessMemo {
     return checking || failed;
   }
 
-  /** Whether a load of the table would leave it true: it is not stale, nor about to be. */
-  synchronized boolean outlastsALoad() {
-    return !checking && (verdict == null || !verdict.stale());
+  /** Whether its verdict passes {@code test}, or one that is on its way still may. */
+  synchronized boolean mayBe(Predicate<T> test) {
+    return checking || (verdict != null && test.test(verdict));
   }
 
-  private void run(Supplier<Instant> now, Supplier<Freshness> check) {
+  private void run(Supplier<Instant> now, Supplier<T> check) {
     boolean answered = false;
     try {
       settle(check.get(), now.get());
@@ -88,7 +90,7 @@ final class FreshnessMemo {
   }
 
   /** Gives way to a verdict that was remembered while the check ran, which is the newer. */
-  private synchronized void settle(@Nullable Freshness found, Instant now) {
+  private synchronized void settle(@Nullable T found, Instant now) {
     if (now.isAfter(expires)) {
       remember(found == null ? verdict : found, now);
     }

@@ -1,0 +1,39 @@
+package warehousecontext.context;
+
+import java.time.Clock;
+import java.time.Duration;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** Runs the checks behind warnings. They belong to no one call, so no one call can cancel them. */
+final class Background {
+  /** The longest that an answer is held back for all its warnings together. */
+  static final Duration PATIENCE = Duration.ofMillis(1_500);
+
+  private final ThreadPoolExecutor threads;
+  private final Clock clock;
+
+  /** Takes half of the queries that a warehouse runs at once, so that agents keep their turn. */
+  Background(int concurrency, Clock clock) {
+    this.clock = clock;
+    int atOnce = Math.max(1, concurrency / 2);
+    this.threads =
+        new ThreadPoolExecutor(
+            atOnce, atOnce, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Background::daemon);
+    threads.allowCoreThreadTimeOut(true);
+  }
+
+  /** Starts {@code check}, unless the memo is recent or is being renewed. */
+  <T> Memo<T> renewed(Memo<T> memo, Supplier<T> check) {
+    memo.renew(threads, clock::instant, check);
+    return memo;
+  }
+
+  private static Thread daemon(Runnable task) {
+    Thread thread = new Thread(task, "background-check");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

@@ -1,0 +1,71 @@
+package warehousecontext.context;
+
+import java.time.Duration;
+import java.util.Optional;
+import warehousecontext.catalog.Table;
+import warehousecontext.guard.GuardedQuery;
+import warehousecontext.guard.Refusal;
+import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Rows;
+import warehousecontext.warehouse.Warehouse;
+
+/** Asks the data small questions that no agent wrote: guarded, bounded and remembered. */
+final class Probes {
+  /** The largest table that is scanned where scans are billed. */
+  static final long MOST_BILLED_ROWS = 10_000_000;
+
+  /** It includes the wait for a turn, so that probes cannot pile up. */
+  private static final Duration TIME = Duration.ofSeconds(5);
+
+  private final Warehouse warehouse;
+  private final Background background;
+
+  Probes(Warehouse warehouse, Background background) {
+    this.warehouse = warehouse;
+    this.background = background;
+  }
+
+  /** The rows to come. A probe that is refused or is not worth its price never has any. */
+  Memo<Rows> start(Snapshot snapshot, String sql, int maxRows) {
+    Deadline deadline = new Deadline(TIME);
+    return guarded(snapshot, sql, maxRows)
+        .map(
+            query ->
+                background.renewed(
+                    snapshot.probeMemo(query),
+                    () -> deadline.within(new Cancellation(), stop -> warehouse.run(query, stop))))
+        .orElseGet(Memo::new);
+  }
+
+  /** The rows as they are now, if the warehouse gives them in time. */
+  Optional<Rows> run(
+      Snapshot snapshot, String sql, int maxRows, Deadline deadline, Cancellation cancellation) {
+    try {
+      return guarded(snapshot, sql, maxRows)
+          .map(query -> deadline.within(cancellation, stop -> warehouse.run(query, stop)));
+    } catch (Refusal refusal) {
+      if (refusal.code() == Refusal.Code.UNAVAILABLE || cancellation.isCancelled()) {
+        throw refusal;
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** Whether a scan of it is free, or is known to be small. */
+  boolean affords(Snapshot snapshot, Table table) {
+    return !warehouse.sleeps() || Beneath.isSmall(snapshot, table, MOST_BILLED_ROWS);
+  }
+
+  private Optional<GuardedQuery> guarded(Snapshot snapshot, String sql, int maxRows) {
+    try {
+      GuardedQuery query = snapshot.check(sql, maxRows);
+      return query.tables().stream()
+              .flatMap(name -> snapshot.catalog().table(name).stream())
+              .allMatch(table -> affords(snapshot, table))
+          ? Optional.of(query)
+          : Optional.empty();
+    } catch (Refusal refusal) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package warehousecontext.context;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Table;
+import warehousecontext.context.TableDescription.Match;
+import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Rows;
+
+/** Finds how a table spells a value, for {@code describe_table}. */
+final class ValueSearch {
+  /** What it adds to a reply: the matches and a note. */
+  static final int MOST_BYTES = 1_600;
+
+  /** Each costs a scan. */
+  private static final int MOST_COLUMNS = 30;
+
+  private static final int MOST_MATCHES = 10;
+  private static final int MATCHES_BYTES = 1_200;
+  private static final int NAMES_BYTES = 300;
+
+  private final Probes probes;
+  private final Duration time;
+
+  /**
+   * What was found.
+   *
+   * @param notes what was not searched, and why
+   */
+  record Found(List<Match> matches, List<String> notes) {}
+
+  /** A whole search may take as long as one query. */
+  ValueSearch(Probes probes, Duration time) {
+    this.probes = probes;
+    this.time = time;
+  }
+
+  Found in(
+      Snapshot snapshot,
+      Table table,
+      List<Column> columns,
+      String text,
+      Cancellation cancellation) {
+    if (!probes.affords(snapshot, table)) {
+      String note =
+          String.format(
+              Locale.ROOT,
+              "No value was searched: scans are billed, and this table is not known to have at most %,d"
+                  + " rows. Filter it with run_query.",
+              Probes.MOST_BILLED_ROWS);
+      return new Found(List.of(), List.of(note));
+    }
+    Wanted wanted = new Wanted(text);
+    Deadline deadline = new Deadline(time);
+    List<Column> open = columns.stream().filter(c -> StoredValues.canSearch(table, c)).toList();
+    List<Match> candidates = new ArrayList<>();
+    List<String> skipped = new ArrayList<>();
+    for (int i = 0; i < open.size(); i++) {
+      StoredValues values = new StoredValues(snapshot, table, open.get(i), wanted);
+      Optional<Rows> rows =
+          i < MOST_COLUMNS
+              ? probes.run(snapshot, values.sql(), StoredValues.CANDIDATES, deadline, cancellation)
+              : Optional.empty();
+      rows.ifPresentOrElse(
+          found -> candidates.addAll(values.in(found)),
+          () -> skipped.add(snapshot.display(values.column().name())));
+    }
+    List<Match> nearest =
+        StoredValues.nearest(candidates, match -> wanted.nearness(match.value()), MOST_MATCHES);
+    String note =
+        "Not searched for the value: "
+            + Text.fit(String.join(", ", skipped), NAMES_BYTES)
+            + ". Choose fewer columns with search.";
+    return new Found(
+        new ReplySpace(MATCHES_BYTES).prefix(nearest),
+        skipped.isEmpty() ? List.of() : List.of(note));
+  }
+}

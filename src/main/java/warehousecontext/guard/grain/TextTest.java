@@ -1,0 +1,76 @@
+package warehousecontext.guard.grain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.Origin;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Operator;
+import warehousecontext.sql.Operator.Meaning;
+
+/**
+ * A comparison of an open column with text: {@code lower(country) IN ('usa', 'peru')}.
+ *
+ * @param functions those around the column, outermost first
+ * @param operator {@code =}, {@code IN}, {@code LIKE} or {@code ILIKE}
+ */
+public record TextTest(Origin column, List<String> functions, String operator, List<String> texts)
+    implements Suspect {
+  private static final Set<String> TIDYING = Set.of("lower", "upper", "trim", "ltrim", "rtrim");
+  private static final Set<String> OPERATORS = Set.of("=", "IN", "LIKE", "ILIKE");
+
+  /** The test that these parts of a chain are, if they are nothing more. */
+  static Optional<TextTest> of(List<Expr> parts, Analysis analysis) {
+    if (parts.size() != 3 || !(parts.get(1) instanceof Operator operator)) {
+      return Optional.empty();
+    }
+    boolean equals = operator.meaning() == Meaning.EQUALS;
+    String sign = equals ? "=" : operator.text();
+    boolean swapped = equals && parts.get(0) instanceof Expr.Text;
+    Expr other = parts.get(swapped ? 0 : 2);
+    List<Expr> members =
+        sign.equals("IN") && other instanceof Expr.Enclosed list ? list.items() : List.of(other);
+    if (!OPERATORS.contains(sign)
+        || members.isEmpty()
+        || !members.stream().allMatch(member -> member.unwrapped() instanceof Expr.Text)) {
+      return Optional.empty();
+    }
+    List<String> texts = members.stream().map(m -> ((Expr.Text) m.unwrapped()).text()).toList();
+    List<String> functions = new ArrayList<>();
+    Expr value = parts.get(swapped ? 2 : 0).unwrapped();
+    while (value instanceof Call call
+        && TIDYING.contains(call.function().name())
+        && call.values().size() == 1) {
+      functions.add(call.function().name());
+      value = call.values().get(0).unwrapped();
+    }
+    return analysis
+        .copyOf(value)
+        .filter(origin -> !origin.concealed())
+        .map(origin -> new TextTest(origin, List.copyOf(functions), sign, texts));
+  }
+
+  /** Whether it asks for the stored values themselves, and not for a pattern or a tidied form. */
+  public boolean isLiteral() {
+    return functions.isEmpty() && !operator.endsWith("LIKE");
+  }
+
+  public TextTest withTexts(List<String> others) {
+    return new TextTest(column, functions, operator, others);
+  }
+
+  /** As SQL on the column's own table, which calls the column {@code name}. */
+  public String sql(String name, Dialect dialect) {
+    String value =
+        functions.stream().map(function -> function + "(").collect(Collectors.joining())
+            + name
+            + ")".repeat(functions.size());
+    String list = texts.stream().map(dialect::string).collect(Collectors.joining(", "));
+    return value + " " + operator + " " + (operator.equals("IN") ? "(" + list + ")" : list);
+  }
+}

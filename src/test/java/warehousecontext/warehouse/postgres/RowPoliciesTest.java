@@ -1,0 +1,84 @@
+package warehousecontext.warehouse.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Clock;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import warehousecontext.context.Knowledge;
+import warehousecontext.context.Notes;
+import warehousecontext.context.QueryResult;
+import warehousecontext.context.WarehouseContext;
+import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.WarehouseOptions;
+
+/** Each table has two rows, so the server's own count shows whether a warning is due. */
+class RowPoliciesTest {
+  private static final String SCHEMA =
+      """
+      CREATE ROLE tenant LOGIN; CREATE ROLE landlord; CREATE ROLE everybody; GRANT everybody TO tenant;
+      DO $$ DECLARE name text; BEGIN
+        FOREACH name IN ARRAY '{filtered, open, narrowed, open_to_others, owned, forced}'::text[] LOOP
+          EXECUTE format('CREATE TABLE %1$s AS SELECT generate_series(1, 2) AS id;
+            ALTER TABLE %1$s ENABLE ROW LEVEL SECURITY; CREATE POLICY one ON %1$s USING (id = 1)', name);
+        END LOOP; END $$;
+      CREATE POLICY rest ON open FOR SELECT TO everybody USING (true);
+      CREATE POLICY rest ON narrowed USING (true);
+      CREATE POLICY but ON narrowed AS RESTRICTIVE USING (id = 1);
+      CREATE POLICY rest ON open_to_others TO landlord USING (true);
+      CREATE POLICY never ON open_to_others USING (false);
+      ALTER TABLE owned OWNER TO tenant;
+      ALTER TABLE forced OWNER TO tenant, FORCE ROW LEVEL SECURITY;
+      CREATE VIEW as_admin AS TABLE filtered;
+      CREATE VIEW as_invoker WITH (security_invoker = on) AS TABLE filtered;
+      CREATE VIEW over_invoker AS TABLE as_invoker;
+      CREATE VIEW as_landlord AS TABLE owned;
+      ALTER VIEW as_landlord OWNER TO landlord;
+      GRANT SELECT ON ALL TABLES IN SCHEMA public TO tenant, landlord\
+      """;
+
+  private static Agent agent;
+  private static WarehouseContext context;
+
+  @BeforeAll
+  static void createSchema() throws Exception {
+    TestServer.shared().create("policies", SCHEMA).close();
+    agent = new Agent(TestServer.shared().url("tenant", "policies"));
+    Knowledge none = new Knowledge(List.of(), true, Notes.none());
+    context =
+        new WarehouseContext(
+            agent.warehouse(), WarehouseOptions.DEFAULTS, 10, none, Clock.systemUTC());
+  }
+
+  @AfterAll
+  static void close() {
+    if (agent != null) {
+      agent.close();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "filtered, 1",
+    "open, 2",
+    "narrowed, 1",
+    "open_to_others, 1",
+    "owned, 2",
+    "forced, 1",
+    "as_admin, 2",
+    "as_invoker, 1",
+    "over_invoker, 1",
+    "as_landlord, 1"
+  })
+  void warnsJustWhereRowsAreKeptBack(String table, long rows) {
+    QueryResult result = context.runQuery("SELECT count(*) FROM " + table, 1, new Cancellation());
+
+    assertThat(result.rows()).containsExactly(List.of(rows));
+    assertThat(result.warnings())
+        .hasSize(rows < 2 ? 1 : 0)
+        .allMatch(w -> w.code().equals("row_security"));
+  }
+}
