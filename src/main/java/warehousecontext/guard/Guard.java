@@ -5,7 +5,8 @@ import java.util.Map;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
-import warehousecontext.guard.grain.FanOut;
+import warehousecontext.guard.grain.MetricJoins;
+import warehousecontext.guard.grain.Mistakes;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.guard.privacy.ConcealedTypes;
 import warehousecontext.guard.privacy.OrderPlan;
@@ -36,12 +37,14 @@ import warehousecontext.sql.Query;
  */
 public final class Guard {
   private final Catalog catalog;
+  private final Mistakes mistakes;
   private final RowOrder rowOrder;
   private final ConcealedTypes concealedTypes;
   private final Parser parser;
 
   public Guard(Catalog catalog) {
     this.catalog = catalog;
+    this.mistakes = new Mistakes(catalog);
     this.rowOrder = new RowOrder(catalog);
     this.concealedTypes = new ConcealedTypes(catalog);
     this.parser = new Parser(concealedTypes.openDialect());
@@ -87,7 +90,8 @@ public final class Guard {
     PiiCheck.refuseMisuse(uses, analysis);
     concealedTypes.refuseIndirectCasts(analysis);
     GiantValues.refuse(analysis);
-    List<Warning> warnings = FanOut.check(analysis);
+    MetricJoins.refuseInflated(analysis);
+    List<Warning> warnings = mistakes.in(analysis);
 
     Analysis settled = analysis;
     for (Rewrite rewrite : List.of(new DropIdlePii(uses), new SettleMatches(uses))) {

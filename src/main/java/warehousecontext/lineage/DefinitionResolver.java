@@ -1,7 +1,6 @@
 package warehousecontext.lineage;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -18,6 +17,7 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.guard.parse.StoredSql;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.DefinitionTables;
 import warehousecontext.guard.resolve.Field;
 import warehousecontext.guard.resolve.Origin;
 import warehousecontext.guard.resolve.Provenance;
@@ -27,7 +27,6 @@ import warehousecontext.lineage.Derivation.Inputs;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.TableName;
-import warehousecontext.sql.Trait;
 
 /**
  * Resolves the SQL that defines one table, with the resolver that an agent's SQL gets. Here, as for
@@ -40,7 +39,7 @@ final class DefinitionResolver implements Tables {
   record Output(String name, Inputs inputs, boolean listed) {}
 
   private final Catalog catalog;
-  private final Table owner;
+  private final DefinitionTables stored;
   private final DbtModel dbt;
   private final Set<TableName> read = new LinkedHashSet<>();
 
@@ -51,15 +50,15 @@ final class DefinitionResolver implements Tables {
 
   DefinitionResolver(Catalog catalog, Table owner) {
     this.catalog = catalog;
-    this.owner = owner;
+    this.stored = new DefinitionTables(catalog, owner);
     this.dbt = Optional.ofNullable(owner.dbt()).orElse(NO_MODEL);
   }
 
   /** The result's columns in order; or throws a {@link Refusal}. */
   List<Output> resolve(String sql) {
-    StoredSql stored = StoredSql.of(sql, catalog.dialect(), catalog.userFunctions());
-    Query query = new Parser(catalog.dialect()).parse(stored.query(), Map.of());
-    return outputs(withoutFlaggedEphemerals(query), stored.columns());
+    StoredSql text = StoredSql.of(sql, catalog.dialect(), catalog.userFunctions());
+    Query query = new Parser(catalog.dialect()).parse(text.query(), Map.of());
+    return outputs(withoutFlaggedEphemerals(query), text.columns());
   }
 
   /** The stored tables that the SQL resolved so far reads. */
@@ -142,21 +141,19 @@ final class DefinitionResolver implements Tables {
     if (model.isPresent()) {
       return ephemeralTable(model.get(), path);
     }
-    Table table =
-        (owner.viewSql() == null ? asDbtMeansIt(path) : asTheEngineDoes(path))
-            .orElseThrow(() -> unknown(path));
+    Table table = stored.find(path);
     read.add(table.name());
     return table;
   }
 
   @Override
   public boolean forView() {
-    return owner.viewSql() != null;
+    return stored.forView();
   }
 
   @Override
   public List<Column> columns(Table table) {
-    return table.storedColumns();
+    return stored.columns(table);
   }
 
   /** Some manifests name an ephemeral model's CTE without inlining it. */
@@ -167,65 +164,10 @@ final class DefinitionResolver implements Tables {
     }
     String sql = model.compiledSql();
     if (sql == null) {
-      throw unknown(path);
+      throw DefinitionTables.unknown(path);
     }
     // A model that reads itself then finds no columns, and does not recurse.
     addEphemeral(model, List.of());
     return addEphemeral(model, resolve(sql));
-  }
-
-  /** Compiled SQL may be that of another target, whose database and schemas are not these. */
-  private Optional<Table> asDbtMeansIt(List<Identifier> path) {
-    Optional<TableName> parent = among(dbt.relations().keySet(), path).map(dbt.relations()::get);
-    if (parent.isPresent()) {
-      return catalog.table(parent.get());
-    }
-    if (among(dbt.absent().keySet(), path).isPresent()) {
-      return Optional.empty();
-    }
-    // An incremental model reads itself.
-    boolean itself = path.get(path.size() - 1).text().equalsIgnoreCase(owner.name().name());
-    return asTheEngineDoes(path)
-        .or(() -> itself && namesakes(path).size() == 1 ? Optional.of(owner) : Optional.empty());
-  }
-
-  private static Optional<TableName> among(Collection<TableName> names, List<Identifier> path) {
-    int last = path.size() - 1;
-    return names.stream()
-        .filter(name -> last > 0 && name.schema().equalsIgnoreCase(path.get(last - 1).text()))
-        .filter(name -> name.name().equalsIgnoreCase(path.get(last).text()))
-        .findFirst();
-  }
-
-  private Optional<Table> asTheEngineDoes(List<Identifier> path) {
-    Identifier name = path.get(path.size() - 1);
-    boolean inDatabase = catalog.dialect().caseRule().matches(path.get(0), catalog.database());
-    boolean skipsSchema = inDatabase && catalog.dialect().has(Trait.DATABASE_AS_SCHEMA);
-    return switch (path.size()) {
-      case 1 -> bare(name);
-      case 2 ->
-          catalog.findAny(path.get(0), name).or(() -> skipsSchema ? bare(name) : Optional.empty());
-      case 3 -> inDatabase ? catalog.findAny(path.get(1), name) : Optional.empty();
-      default -> Optional.empty();
-    };
-  }
-
-  /** In the definition's own schema, then in the default one, then wherever only one has it. */
-  private Optional<Table> bare(Identifier name) {
-    List<TableName> anywhere = namesakes(List.of(name));
-    return catalog
-        .findAny(Identifier.exact(owner.name().schema()), name)
-        .filter(table -> !table.name().equals(owner.name()))
-        .or(() -> catalog.findAny(null, name))
-        .or(() -> anywhere.size() == 1 ? catalog.table(anywhere.get(0)) : Optional.empty());
-  }
-
-  private List<TableName> namesakes(List<Identifier> path) {
-    return catalog.named(path.get(path.size() - 1).text());
-  }
-
-  private static Refusal unknown(List<Identifier> path) {
-    return new Refusal(
-        Refusal.Code.UNKNOWN_TABLE, "The warehouse does not show " + Identifier.dotted(path) + ".");
   }
 }

@@ -32,6 +32,14 @@ public final class Dialect {
     EXACT_TYPES,
     /** The types of stored columns whose values add up without rounding. */
     SUMMED_TYPES,
+    /** The integer types, where the engine has {@link Trait#INTEGER_DIVISION}. */
+    INTEGER_TYPES,
+    /** The integer types whose sum is a decimal. */
+    WIDENED_TYPES,
+    /** The types that hold a date with a time of day. */
+    TIMESTAMP_TYPES,
+    /** The functions that give today's date, or the date that a text spells. */
+    DATE_MAKERS,
     /** Letters that may end a number. */
     NUMBER_SUFFIXES,
     DATE_PARTS,
@@ -87,6 +95,7 @@ public final class Dialect {
 
   private static final Map<String, Dialect> LOADED = new ConcurrentHashMap<>();
   private static final Pattern SPACE = Pattern.compile(" ");
+  private static final Pattern SIZE = Pattern.compile("\\([\\d, ]*\\)| UNSIGNED");
   private static final Pattern ALTERNATIVE = Pattern.compile(" \\| ");
 
   private final String name;
@@ -220,6 +229,11 @@ public final class Dialect {
 
   public Vocabulary words(Words list) {
     return Optional.ofNullable(words.get(list)).orElseThrow();
+  }
+
+  /** Whether a type, as a column or a cast spells it, is listed, whatever its size or sign. */
+  public boolean isType(String type, Words list) {
+    return words(list).contains(SIZE.matcher(type.toUpperCase(Locale.ROOT)).replaceAll(""));
   }
 
   public Optional<String> setting(Setting setting) {

@@ -92,6 +92,10 @@ public final class SqlFunction {
     CONCATENATES,
     /** Null for a null. */
     KEEPS_NULL,
+    /** A value of the type that its arguments have: {@code max(a)}, {@code nullif(a, 0)}. */
+    KEEPS_TYPE,
+    /** A floating-point number, even of integers. */
+    FLOATS,
     /** A list of anything. */
     MAKES_LIST,
     /** A list of text or numbers, whatever it is given. */

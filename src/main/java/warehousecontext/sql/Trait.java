@@ -128,6 +128,11 @@ public enum Trait {
   /** The values under {@code count(DISTINCT x)} can decide the order of the groups. */
   DISTINCT_ORDERS_GROUPS,
 
+  /** {@code 2 / 3} is 0. */
+  INTEGER_DIVISION,
+  /** A DATE has a time of day too. */
+  DATES_HOLD_TIMES,
+
   /** Tables are printed with their database. */
   QUALIFIES_DATABASE,
   /** An alias in FROM takes a list of column names. */

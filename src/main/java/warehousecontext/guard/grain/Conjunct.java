@@ -43,8 +43,21 @@ record Conjunct(List<Expr> parts) {
     return conjuncts;
   }
 
+  /** Every condition that AND or OR joins in a chain, without the NOT before it. */
+  static List<Conjunct> tests(Expr.Chain chain) {
+    List<Expr> parts =
+        chain.parts().stream()
+            .filter(part -> meaning(part) != Meaning.NOT)
+            .map(part -> meaning(part) == Meaning.OR ? Operator.infix("AND") : part)
+            .toList();
+    return of(new Expr.Chain(parts));
+  }
+
   /** The equation that this is, if every other operator in it binds tighter in every dialect. */
   Optional<Equation> equation() {
+    if (isInOneLiteral()) {
+      return Optional.of(new Equation(side(0, 1), side(2, 3), false));
+    }
     int sign = -1;
     for (int i = 0; i < parts.size(); i++) {
       Meaning meaning = meaning(parts.get(i));
@@ -59,6 +72,14 @@ record Conjunct(List<Expr> parts) {
     }
     boolean matchesNulls = meaning(parts.get(sign)) == Meaning.NULL_SAFE_EQUALS;
     return Optional.of(new Equation(side(0, sign), side(sign + 1, parts.size()), matchesNulls));
+  }
+
+  /** {@code line IN (1)} */
+  private boolean isInOneLiteral() {
+    return parts.size() == 3
+        && parts.get(1).equals(Operator.infix("IN"))
+        && parts.get(2) instanceof Expr.Enclosed list
+        && (list.unwrapped() instanceof Expr.Numeral || list.unwrapped() instanceof Expr.Text);
   }
 
   /** The operand of a lone {@code IS NULL}. */

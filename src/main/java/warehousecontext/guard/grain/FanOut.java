@@ -1,110 +1,73 @@
 package warehousecontext.guard.grain;
 
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.guard.Warning;
-import warehousecontext.guard.grain.JoinGraph.Node;
+import warehousecontext.catalog.Table;
+import warehousecontext.guard.Refusal;
 import warehousecontext.guard.grain.JoinGraph.Slot;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
-import warehousecontext.sql.From;
-import warehousecontext.sql.Measure;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.SqlFunction.Flag;
 import warehousecontext.sql.Window;
 
 /**
- * Finds aggregates over rows that a join repeats. A false alarm teaches an agent to ignore
- * warnings, so a plain aggregate is reported only if the keys show the repeat. A metric is a
- * promise, so it is refused unless the keys rule the repeat out.
+ * Finds the sums, averages and counts of one SELECT whose rows the keys show a join to repeat.
+ *
+ * <p>{@code SELECT sum(o.amount) FROM orders o JOIN items i ON i.order_id = o.id}
  */
-public final class FanOut {
-  private static final int MOST_WARNINGS = 3;
-  private static final Expr ZERO = new Expr.Numeral("0");
+record FanOut(Analysis analysis, Query.Select select, Definitions definitions, Effort effort) {
 
-  /** A call whose value changes when a row is repeated, and the metric that it is part of. */
-  private record Aggregate(Call call, @Nullable Measure metric) {}
-
-  private final Analysis analysis;
-  private final Effort effort = new Effort();
-  private final Set<String> messages = new LinkedHashSet<>();
-
-  private FanOut(Analysis analysis) {
-    this.analysis = analysis;
-  }
-
-  /** The warnings for the whole statement; throws a {@link Refusal} for an inflated metric. */
-  public static List<Warning> check(Analysis analysis) {
-    FanOut fanOut = new FanOut(analysis);
-    analysis.selects().forEach(fanOut::checkSelect);
-    return fanOut.messages.stream().map(message -> new Warning("fan_out", message)).toList();
-  }
-
-  private void checkSelect(Query query) {
-    Query.Select select = (Query.Select) query.body();
-    if (select.from() instanceof From.Bound only && only.source() instanceof From.Stored) {
-      return;
-    }
-    List<Aggregate> aggregates = new ArrayList<>();
-    Stream.of(
-            select.values().stream(),
-            Stream.ofNullable(select.having()),
-            Stream.ofNullable(select.qualify()),
-            query.orderBy().stream().map(Sort::key))
-        .flatMap(expressions -> expressions)
-        .forEach(expression -> collect(expression, null, aggregates));
-    if (!aggregates.isEmpty()) {
-      checkAggregates(select, aggregates);
-    }
-  }
-
-  private static void collect(Expr expr, @Nullable Measure metric, List<Aggregate> found) {
-    if (expr instanceof Call call) {
-      boolean seesRepeats = call.aggregates() ? !call.has(Flag.IGNORES_REPEATS) : isWatched(call);
-      if (seesRepeats && !call.arguments().distinct()) {
-        found.add(new Aggregate(call, metric));
+  static Stream<String> find(Analysis analysis, Definitions definitions) {
+    try {
+      return messages(analysis, definitions).stream();
+    } catch (Refusal tooMuchEffort) {
+      if (analysis.tables().stream().noneMatch(Table::isBuilt)) {
+        throw tooMuchEffort;
       }
-      if (call.aggregates()) {
-        return;
+      // The size of a view's SQL is not the agent's doing.
+      return messages(analysis, Definitions.NONE).stream();
+    }
+  }
+
+  private static Set<String> messages(Analysis analysis, Definitions definitions) {
+    Effort effort = new Effort();
+    Set<String> messages = new LinkedHashSet<>();
+    for (Query query : analysis.selects()) {
+      Query.Select select = (Query.Select) query.body();
+      List<Call> calls =
+          Aggregate.in(query).stream()
+              .filter(aggregate -> aggregate.metric() == null)
+              .map(Aggregate::call)
+              // A window over groups sees no joined rows.
+              .filter(
+                  call -> Aggregate.isWatched(call) && (call.over() == null || !select.groups()))
+              .toList();
+      if (!calls.isEmpty()) {
+        new FanOut(analysis, select, definitions, effort).check(calls, messages);
       }
     }
-    Measure outermost = metric == null && expr instanceof Measure measure ? measure : metric;
-    expr.children().forEach(child -> collect(child, outermost, found));
+    return messages;
   }
 
-  /** Whether it is a total or an average, which are the ones to warn of. */
-  private static boolean isWatched(Call call) {
-    return Stream.of(Flag.SUMS, Flag.COUNTS, Flag.COUNTS_TESTS, Flag.AVERAGES).anyMatch(call::has);
-  }
-
-  private void checkAggregates(Query.Select select, List<Aggregate> aggregates) {
-    JoinReader joins = new JoinReader(analysis, select, effort);
-    if (joins.graph.nodes.size() < 2) {
+  private void check(List<Call> calls, Set<String> messages) {
+    JoinReader joins = read();
+    if (joins.graph.nodes.size() < 2
+        && joins.graph.nodes.stream().allMatch(n -> n.inside == null)) {
       return;
     }
     Set<Slot> group = joins.groupSlots();
-    // A window over groups sees no joined rows.
-    boolean grouped = select.groups();
-    for (Aggregate aggregate : aggregates) {
-      Call call = aggregate.call;
-      Window window = call.over();
-      if (aggregate.metric != null && window == null) {
-        InflatedMetrics.refuse(aggregate.metric, call, joins, group);
-      } else if (isWatched(call) && messages.size() < MOST_WARNINGS) {
-        if (!countsRows(call, joins)) {
-          if (window == null || !grouped) {
-            warnIfRepeated(call, select, joins, group);
-          }
-        } else if (window == null) {
-          warnIfCombinations(call, select, joins, group);
-        }
+    for (Call call : calls) {
+      if (messages.size() < Mistakes.MOST_OF_A_CODE) {
+        Repeats repeats = new Repeats(call, joins, group, null);
+        (countsRows(call, joins) ? checkCount(repeats) : checkAmount(repeats))
+            .ifPresent(messages::add);
       }
     }
   }
@@ -120,88 +83,75 @@ public final class FanOut {
             .allMatch(input -> joins.isMark(input) || joins.slots(input).isEmpty());
   }
 
-  /** A count is right as long as it counts the rows of any one of the tables. */
-  private void warnIfCombinations(
-      Call call, Query.Select select, JoinReader joins, Set<Slot> group) {
-    if (!repeatsAll(joins.graph, group)) {
-      return;
+  /** A plain count is right as long as it counts the rows of any one of the tables. */
+  private Optional<String> checkCount(Repeats all) {
+    Call call = all.aggregate();
+    if (call.over() != null) {
+      return Optional.empty();
     }
-    Expr value = call.values().isEmpty() ? ZERO : call.values().get(0);
+    Expr value = call.values().stream().findFirst().orElse(Expr.Keyword.NULL);
     List<Outcome> outcomes = Outcome.of(value);
-    Expr test = call.has(Flag.COUNTS_TESTS) ? value : null;
-    JoinReader narrowed =
-        narrowed(select, call, outcomes.isEmpty() ? test : outcomes.get(0).condition());
-    if (repeatsAll(narrowed.graph, narrowed.groupSlots())) {
-      messages.add(
+    Expr counted = call.has(Flag.COUNTS_TESTS) ? value : null;
+    Expr condition = outcomes.isEmpty() ? counted : outcomes.get(0).condition();
+    if (repeatsEveryTable(all) && repeatsEveryTable(narrowed(call, condition))) {
+      return Optional.of(
           call.function().name()
               + " counts combinations of rows, since the joins repeat the rows of every table."
-              + " Use count(DISTINCT key), or aggregate each table in a subquery before"
-              + " joining.");
+              + " Use count(DISTINCT key), or aggregate each table in a subquery before joining.");
     }
+    Expr test = call.filter() == null ? value : Expr.Chain.of(value, call.filter());
+    return all.ofTest(test)
+        .flatMap(found -> narrowed(call, condition).ofTest(test))
+        .map(repeat -> message(call, "row that it tests", repeat))
+        .map(message -> message + " Or use count(DISTINCT CASE WHEN condition THEN key END).");
   }
 
-  private static boolean repeatsAll(JoinGraph graph, Set<Slot> group) {
-    return graph.nodes.stream().allMatch(n -> graph.fix(Set.of(n), group).repeats().isPresent());
+  private static boolean repeatsEveryTable(Repeats rows) {
+    JoinGraph graph = rows.joins().graph;
+    return graph.nodes.stream()
+        .allMatch(n -> ManySides.given(graph, Set.of(n), rows.group()).any());
   }
 
   /** A CASE is judged by its results, and only over the rows that its conditions let through. */
-  private void warnIfRepeated(Call call, Query.Select select, JoinReader joins, Set<Slot> group) {
+  private Optional<String> checkAmount(Repeats all) {
+    Call call = all.aggregate();
     List<Expr> inputs = inputs(call);
     List<Outcome> amounts =
         Outcome.of(inputs.get(0)).stream()
-            .filter(outcome -> !joins.isMark(outcome.result()))
+            .filter(outcome -> !all.joins().isMark(outcome.result()))
             .toList();
     // The condition of an ELSE is not worked out, and it may be what picks one row.
     boolean chosen = !amounts.isEmpty() && amounts.stream().allMatch(b -> b.condition() != null);
-    Expr amount = new Expr.Chain(chosen ? amounts.stream().map(Outcome::result).toList() : inputs);
-    Optional<String> warning = repeated(call, amount, joins, group);
-    if (warning.isPresent() && (chosen || call.filter() != null || call.over() != null)) {
-      JoinReader narrowed = narrowed(select, call, chosen ? amounts.get(0).condition() : null);
-      Window window = call.over();
-      Set<Slot> part =
-          window == null ? narrowed.groupSlots() : narrowed.groupSlots(window.partitionBy());
-      warning = repeated(call, amount, narrowed, part);
+    List<Expr> parts = chosen ? amounts.stream().map(Outcome::result).toList() : inputs;
+    Expr amount =
+        parts.size() == 1 ? parts.get(0) : new Expr.Enclosed(Expr.Enclosed.Brackets.PARENS, parts);
+    Optional<Repeat> repeat = all.ofAmount(amount);
+    if (repeat.isPresent() && (chosen || call.filter() != null || call.over() != null)) {
+      repeat = narrowed(call, chosen ? amounts.get(0).condition() : null).ofAmount(amount);
     }
-    warning.ifPresent(messages::add);
+    return repeat.map(found -> message(call, found.slot().column(), found));
   }
 
-  private JoinReader narrowed(Query.Select select, Call call, @Nullable Expr condition) {
-    JoinReader joins = new JoinReader(analysis, select, effort);
+  private String message(Call call, String counted, Repeat repeat) {
+    return "%s over %s counts each %s %s"
+        .formatted(
+            call.function().name(),
+            repeat.slot().node().name,
+            counted,
+            repeat.explanation(analysis.catalog()));
+  }
+
+  /** The rows that the call's FILTER and a condition let through, in one group or partition. */
+  private Repeats narrowed(Call call, @Nullable Expr condition) {
+    JoinReader joins = read();
     joins.assume(call.filter());
     joins.assume(condition);
-    return joins;
+    Window window = call.over();
+    Set<Slot> group = window == null ? joins.groupSlots() : joins.groupSlots(window.partitionBy());
+    return new Repeats(call, joins, group, null);
   }
 
-  private static Optional<String> repeated(
-      Call call, Expr amount, JoinReader joins, Set<Slot> group) {
-    String function = call.function().name();
-    Set<Slot> read = joins.slots(amount);
-    boolean averages = call.has(Flag.AVERAGES);
-    if (read.isEmpty()
-        || (averages && read.stream().allMatch(joins.graph.fix(Set.of(), group)::has))) {
-      return Optional.empty();
-    }
-    Set<Node> own = JoinGraph.nodesOf(read);
-    JoinGraph.Fixed fixed = joins.graph.fix(own, group);
-    String opening =
-        function
-            + " over "
-            + own.iterator().next().name
-            + " is probably wrong: the join repeats each of its rows once for each ";
-    return fixed
-        .repeats()
-        .map(
-            many ->
-                "matching row of %s. Aggregate %<s in a subquery before joining, or filter with EXISTS."
-                    .formatted(many.name))
-        .or(
-            () ->
-                fixed
-                    .crossed()
-                    .map(
-                        many ->
-                            "row of %s. Join %<s on a condition, group by it, or leave it out."
-                                .formatted(many.name)))
-        .map(opening::concat);
+  private JoinReader read() {
+    return new JoinReader(analysis, select, new JoinGraph(effort, definitions), 0);
   }
 }

@@ -9,10 +9,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Table;
 
 /**
- * The tables that one SELECT joins, with what their keys and its conditions say about them: given
- * one row of some, which others are down to one row too?
+ * The tables that one SELECT joins, with their keys and the equations between them. It answers one
+ * question: given one row of some tables, which others are down to one row too?
+ *
+ * <p>In {@code items i JOIN orders o ON o.id = i.order_id}, one item fixes {@code o.id} and so one
+ * order. One order fixes {@code i.order_id}, which is no key of items.
  */
 final class JoinGraph {
   private static final int LOOKUPS_A_STEP = 32;
@@ -20,25 +26,43 @@ final class JoinGraph {
   /** A table, or a subquery that has rows of its own. Two uses of one table are two nodes. */
   static final class Node {
     final String name;
-    final List<Set<String>> keys = new ArrayList<>();
-    final List<Set<String>> foreignKeys = new ArrayList<>();
 
-    /** The keys that even null is unique in. Any number of rows may have it in the others. */
+    /** Sets of columns that are unique among the rows that have no null in them. */
+    final List<Set<String>> keys = new ArrayList<>();
+
+    /** The keys that are unique with their nulls too, as the keys of a GROUP BY are. */
     final List<Set<String>> keysWithNulls = new ArrayList<>();
 
-    /** The clauses in which a condition on its own columns leaves out some of its rows. */
+    final List<Set<String>> foreignKeys = new ArrayList<>();
+
+    /** The clauses with a condition on this node alone: {@code i.qty > 1}. */
     final Set<JoinClause> filters = new HashSet<>();
 
-    /** The clauses that tie it to another by something that is no equation, as a date range. */
-    final Set<JoinClause> looseTies = new HashSet<>();
+    /**
+     * The clauses with a condition that may leave one row for each match, though no key shows it:
+     * {@code o.day BETWEEN t.since AND t.until}, or {@code t.is_current}.
+     */
+    final Set<JoinClause> mayPickOne = new HashSet<>();
 
-    /** Whether a set of columns that holds none of the keys is known not to be unique. */
+    /** The stored table or view, if it is one. */
+    @Nullable Table table;
+
+    /** The query behind it, if it is a subquery or view that warnings may look into. */
+    @Nullable Inside inside;
+
+    /** How many subqueries and views it lies within. */
+    int depth;
+
+    /** Whether its keys are all known, so that any other set of columns has duplicates. */
     boolean keysAreMinimal = true;
 
     /** Whether an outer join may put a row of nulls in its place. */
     boolean optional;
 
-    /** Whether it is known to have many rows, and nothing so far picks among or groups by them. */
+    /** Whether a WHERE asks for a null in one of its columns, as an anti-join does. */
+    boolean testedForNull;
+
+    /** Whether it has many rows, and no condition or group key has read it so far. */
     boolean crossed;
 
     /** Whether it is a series with at most one value on any date. */
@@ -47,10 +71,18 @@ final class JoinGraph {
     Node(String name) {
       this.name = name;
     }
+
+    boolean declaresKeys() {
+      return table != null && !table.keys().isEmpty();
+    }
   }
 
   /** A column of a node. */
-  record Slot(Node node, String column) {}
+  record Slot(Node node, String column) {
+    boolean isKey() {
+      return node.keys.contains(Set.of(column));
+    }
+  }
 
   /** An equation: where it holds, rows that agree on {@code from} agree on {@code to}. */
   record Dependency(Set<Slot> from, Slot to, boolean matchesNulls, JoinClause clause) {}
@@ -58,9 +90,11 @@ final class JoinGraph {
   final List<Node> nodes = new ArrayList<>();
   final List<Dependency> dependencies = new ArrayList<>();
   final Effort effort;
+  final Definitions definitions;
 
-  JoinGraph(Effort effort) {
+  JoinGraph(Effort effort, Definitions definitions) {
     this.effort = effort;
+    this.definitions = definitions;
   }
 
   /**
@@ -98,10 +132,10 @@ final class JoinGraph {
     private final Set<Node> rows;
     private final Set<Slot> slots;
 
-    /** Those of the slots that can be looked up in a key: not only by a match of nulls. */
+    /** The slots that are known not to be null, and so find one row at most in a key. */
     private final Set<Slot> keyed;
 
-    /** The nodes that have a row of their own here, and not an outer join's nulls. */
+    /** The nodes that are known to have a real row here, and not an outer join's nulls. */
     private final Set<Node> present;
 
     private Fixed(Collection<Node> rows, Collection<Slot> values, Collection<Slot> notNull) {
@@ -138,7 +172,7 @@ final class JoinGraph {
 
     /** Whether a key of the node is matched, but in a way that lets its nulls match too. */
     boolean hasNullableKeyOf(Node node) {
-      return covers(node, node.keys, this::has);
+      return hasAnyOf(node, node.keys);
     }
 
     boolean hasOneRowOf(Node node) {
@@ -154,35 +188,40 @@ final class JoinGraph {
       return nodes.stream().filter(node -> !rows.contains(node)).findFirst();
     }
 
-    /** A node that the keys show to have several rows. */
-    Optional<Node> repeats() {
-      return nodes.stream().filter(node -> !rows.contains(node) && isManySide(node)).findFirst();
+    boolean hasAll(Collection<Slot> wanted) {
+      return wanted.stream().allMatch(this::has);
     }
 
-    /** A node whose every row is paired with each row of the others. */
-    Optional<Node> crossed() {
-      return nodes.stream().filter(node -> node.crossed && !rows.contains(node)).findFirst();
+    /** Whether all the columns of one of these sets are fixed. */
+    boolean hasAnyOf(Node node, List<Set<String>> columnSets) {
+      return covers(node, columnSets, this::has);
     }
 
-    private boolean isManySide(Node node) {
+    boolean hasPartOfKeyOf(Node node) {
+      return node.keys.stream().anyMatch(key -> !columnsOf(node, key).isEmpty());
+    }
+
+    /** Those of the node's columns that are fixed. */
+    List<String> columnsOf(Node node, Collection<String> columns) {
+      return columns.stream().filter(column -> has(new Slot(node, column))).toList();
+    }
+
+    /** What is fixed once a row of this node is too. */
+    Fixed with(Node node) {
+      return fix(Stream.concat(rows.stream(), Stream.of(node)).toList(), slots);
+    }
+
+    /** The equations that tie the node to what is fixed of the others. */
+    List<Dependency> joinsTo(Node node) {
       effort.spend(dependencies.size());
-      List<Dependency> joins =
-          dependencies.stream()
-              .filter(d -> d.to.node == node && !d.from.isEmpty())
-              .filter(d -> d.from.stream().allMatch(slot -> slot.node != node) && applies(d))
-              .toList();
-      if (joins.isEmpty() || restrict(node.looseTies, node) || hasNullableKeyOf(node)) {
-        return false;
-      }
-      boolean fromKey = joins.stream().flatMap(d -> d.from.stream()).anyMatch(JoinGraph::isKey);
-      // Between two columns that are no key, a filter such as is_current may be what picks one row.
-      return covers(node, node.foreignKeys, this::has)
-          || (node.keysAreMinimal
-              && !node.keys.isEmpty()
-              && (fromKey || !restrict(node.filters, node)));
+      return dependencies.stream()
+          .filter(d -> d.to.node == node && !d.from.isEmpty())
+          .filter(d -> d.from.stream().allMatch(slot -> slot.node != node) && applies(d))
+          .toList();
     }
 
-    private boolean restrict(Set<JoinClause> clauses, Node node) {
+    /** Whether any of the clauses leaves out rows of the node. An outer join's ON may not. */
+    boolean restricts(Set<JoinClause> clauses, Node node) {
       return clauses.stream().anyMatch(clause -> clause.restricts(node, present));
     }
   }
@@ -190,9 +229,5 @@ final class JoinGraph {
   private static boolean covers(Node node, List<Set<String>> columnSets, Predicate<Slot> known) {
     return columnSets.stream()
         .anyMatch(columns -> columns.stream().allMatch(name -> known.test(new Slot(node, name))));
-  }
-
-  private static boolean isKey(Slot slot) {
-    return slot.node.keys.contains(Set.of(slot.column));
   }
 }

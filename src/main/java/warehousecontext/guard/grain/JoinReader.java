@@ -30,6 +30,9 @@ final class JoinReader {
   /** The slots that a value is computed from; {@code copy} if it is just the one slot's. */
   private record Value(Set<Slot> slots, boolean copy) {}
 
+  /** An item of a subquery that is read as part of this SELECT. */
+  record Item(JoinReader reader, Expr value) {}
+
   final JoinGraph graph;
   private final Analysis analysis;
   private final Query.Select select;
@@ -40,13 +43,19 @@ final class JoinReader {
 
   private final Map<Integer, Node> nodes = new HashMap<>();
   private final Map<Expr.Column, Value> lookedThrough = new HashMap<>();
+  private final Map<Expr.Column, Item> items = new HashMap<>();
   private final Set<Expr.Column> marks = new HashSet<>();
 
+  /** Reads it with the declared keys alone, as a proof must. */
   JoinReader(Analysis analysis, Query.Select select, Effort effort) {
-    this(analysis, select, new JoinGraph(effort), 0, null);
+    this(analysis, select, new JoinGraph(effort, Definitions.NONE), 0);
   }
 
-  JoinReader(
+  JoinReader(Analysis analysis, Query.Select select, JoinGraph graph, int depth) {
+    this(analysis, select, graph, depth, null);
+  }
+
+  private JoinReader(
       Analysis analysis,
       Query.Select select,
       JoinGraph graph,
@@ -58,6 +67,32 @@ final class JoinReader {
     this.graph = graph;
     this.depth = depth;
     where(select.where(), select.from() == null ? List.of() : read(select.from()));
+  }
+
+  Analysis analysis() {
+    return analysis;
+  }
+
+  Query.Select select() {
+    return select;
+  }
+
+  /** The item behind a column of a subquery that only passes rows on; null for any other value. */
+  @Nullable Item behind(Expr value) {
+    return value instanceof Expr.Column column ? items.get(column) : null;
+  }
+
+  /** Joins a new node to these values, as the query around this SELECT does, and returns it. */
+  Node joinFromOutside(List<Expr> values, boolean byKey) {
+    Node outside = new Node("");
+    Set<Slot> column = Set.of(new Slot(outside, ""));
+    if (byKey) {
+      outside.keys.add(Set.of(""));
+    }
+    JoinClause on = new JoinClause(List.of(outside), false, graph.nodes, false);
+    slots(new Expr.Chain(values))
+        .forEach(to -> graph.dependencies.add(new JoinGraph.Dependency(column, to, false, on)));
+    return outside;
   }
 
   Node node(int relation) {
@@ -96,7 +131,7 @@ final class JoinReader {
     return slots;
   }
 
-  /** Notes that something picks among these nodes' rows. A subquery could read any node. */
+  /** A node that a condition or a key reads is no longer crossed. A subquery may read any node. */
   private void noteUsed(Expr expr, Set<Slot> read) {
     read.forEach(slot -> slot.node().crossed = false);
     if (graph.nodes.stream().anyMatch(node -> node.crossed)
@@ -105,7 +140,8 @@ final class JoinReader {
     }
   }
 
-  private Optional<Slot> slot(Expr expr) {
+  /** The one slot that the value is a copy of. */
+  Optional<Slot> slot(Expr expr) {
     Value value = value(expr);
     return value.copy() ? value.slots().stream().findFirst() : Optional.empty();
   }
@@ -176,7 +212,7 @@ final class JoinReader {
     return new JoinClause(left, keepsLeft, right, keepsRight);
   }
 
-  /** The conditions that mark one table with {@code (+)} are the ON of a left join to it. */
+  /** Reads a WHERE. Its conditions that mark a table with {@code (+)} are a left join's ON. */
   private void where(@Nullable Expr condition, List<Node> all) {
     JoinClause where = JoinClause.filtering(all);
     Map<Set<Node>, JoinClause> outerJoins = new HashMap<>();
@@ -188,12 +224,15 @@ final class JoinReader {
               .map(marked -> outerJoins.computeIfAbsent(marked, right -> leftJoin(all, right)))
               .orElse(where);
       condition(conjunct, clause);
-      // An anti-join keeps only the rows that matched nothing.
-      conjunct
-          .testedForNull()
-          .flatMap(this::slot)
-          .filter(slot -> slot.node().optional)
-          .ifPresent(slot -> slot.node().looseTies.add(clause));
+      conjunct.testedForNull().flatMap(this::slot).ifPresent(slot -> antiJoin(slot.node(), clause));
+    }
+  }
+
+  /** {@code LEFT JOIN items i … WHERE i.id IS NULL} keeps only the rows that matched nothing. */
+  static void antiJoin(Node node, JoinClause where) {
+    node.testedForNull = true;
+    if (node.optional) {
+      node.mayPickOne.add(where);
     }
   }
 
@@ -217,6 +256,7 @@ final class JoinReader {
       Expr.Column column = relation.column(relation.fields().get(i));
       Expr item = inner.items().get(i).value();
       lookedThrough.put(column, reader.value(item));
+      items.put(column, new Item(reader, item));
       if (reader.isMark(item)) {
         marks.add(column);
       }
@@ -228,7 +268,8 @@ final class JoinReader {
     if (relation.source() instanceof From.Generated generated) {
       noteUsed(generated.call(), slots(generated.call()));
     }
-    Node node = relation.source().accept(new RelationKeys(analysis, relation, graph.effort, depth));
+    Node node = relation.source().accept(new RelationKeys(analysis, relation, graph, depth));
+    node.depth = depth;
     nodes.put(relation.id(), node);
     graph.nodes.add(node);
   }
@@ -261,6 +302,7 @@ final class JoinReader {
     return needed;
   }
 
+  /** Adds the equation that a condition is, or else notes which nodes it thins out. */
   private void condition(Conjunct conjunct, JoinClause clause) {
     Expr whole = new Expr.Chain(conjunct.parts());
     Set<Slot> read = slots(whole);
@@ -280,13 +322,15 @@ final class JoinReader {
       if (tied.size() == 1) {
         node.filters.add(clause);
       }
-      if ((tied.size() > 1 && !decided.contains(node))
-          || (nested && conjunct.equation().isPresent())) {
-        node.looseTies.add(clause);
+      boolean picks =
+          tied.size() > 1 ? !decided.contains(node) : read.stream().anyMatch(CurrentRows::mayPick);
+      if (picks || (nested && conjunct.equation().isPresent())) {
+        node.mayPickOne.add(clause);
       }
     }
   }
 
+  /** Notes that {@code by} decides {@code column}, if that is a slot, and returns its node. */
   private Optional<Node> decide(Expr column, Expr by, boolean matchesNulls, JoinClause clause) {
     Optional<Slot> slot = slot(column).filter(own -> clause.isOver(own.node()));
     slot.ifPresent(

@@ -1,26 +1,20 @@
 package warehousecontext.guard.grain;
 
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.grain.JoinGraph.Node;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Relation;
-import warehousecontext.sql.Call;
-import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.FromVisitor;
 import warehousecontext.sql.Pivot;
-import warehousecontext.sql.Query;
-import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.Unpivot;
 
 /** Makes the node of one relation, with what its source tells of its keys. */
-record RelationKeys(Analysis analysis, Relation relation, Effort effort, int depth)
+record RelationKeys(Analysis analysis, Relation relation, JoinGraph graph, int depth)
     implements FromVisitor.OfResolved<Node> {
 
   @Override
@@ -34,6 +28,12 @@ record RelationKeys(Analysis analysis, Relation relation, Effort effort, int dep
     table.layout().rowKeys().forEach(key -> node.keysWithNulls.add(Set.copyOf(key)));
     table.foreignKeys().forEach(key -> node.foreignKeys.add(Set.copyOf(key.columns())));
     node.crossed = hasManyRows(table);
+    node.table = table;
+    node.inside = graph.definitions.inside(table).orElse(null);
+    if (node.inside != null && node.keys.isEmpty()) {
+      node.keys.addAll(graph.definitions.keys(table, node.inside));
+      node.keysAreMinimal = false;
+    }
     return node;
   }
 
@@ -58,7 +58,7 @@ record RelationKeys(Analysis analysis, Relation relation, Effort effort, int dep
 
   @Override
   public Node values(From.Values values) {
-    effort.spend((long) values.rows().size() * relation.fields().size());
+    graph.effort.spend((long) values.rows().size() * relation.fields().size());
     Node node = withoutKeys();
     node.keysAreMinimal = false;
     for (int i = 0; i < relation.fields().size(); i++) {
@@ -113,53 +113,11 @@ record RelationKeys(Analysis analysis, Relation relation, Effort effort, int dep
 
   private Node ofQuery() {
     Node node = withoutKeys();
-    Query query = relation.definition();
-    if (query == null) {
-      return node;
-    }
-    if (query.slice().limit() instanceof Expr.Numeral rows
-        && rows.text().equals("1")
-        && !query.slice().withTies()) {
-      node.keys.add(Set.of());
-    } else if (depth < JoinReader.DEEPEST && query.body() instanceof Query.Select select) {
-      addKey(node, select);
+    node.inside = Inside.ofSubquery(analysis, relation).orElse(null);
+    if (node.inside != null) {
+      new QueryKeys(node.inside, graph.definitions, graph.effort, depth).addMade(node);
     }
     return node;
-  }
-
-  /** A grouped or distinct subquery is unique on its keys, less any that the others decide. */
-  private void addKey(Node node, Query.Select select) {
-    List<Expr> values = select.values();
-    List<Expr> key;
-    if (select.distinct()) {
-      key =
-          select.distinctOn().isEmpty()
-              ? values
-              : Expr.mapAll(select.distinctOn(), select::valueOf);
-    } else if (select.groups()) {
-      key = select.groupKeys();
-    } else {
-      return;
-    }
-    Predicate<Call> multiplies = call -> call.function().kind() == SqlFunction.Kind.UNNEST;
-    if (values.stream().anyMatch(value -> value.anyCall(multiplies))) {
-      return;
-    }
-    JoinReader reader = new JoinReader(analysis, select, new JoinGraph(effort), depth + 1, null);
-    List<Expr> needed = reader.withoutDecided(key);
-    if (values.containsAll(key)) {
-      node.keysWithNulls.add(columns(values, key));
-    }
-    if (values.containsAll(needed)) {
-      node.keys.add(columns(values, needed));
-      node.keysAreMinimal =
-          select.qualify() == null
-              && reader.graph.nodes.stream().noneMatch(source -> source.keys.isEmpty());
-    }
-  }
-
-  private Set<String> columns(List<Expr> values, List<Expr> key) {
-    return key.stream().map(part -> printed(values.indexOf(part))).collect(Collectors.toSet());
   }
 
   private String printed(int column) {

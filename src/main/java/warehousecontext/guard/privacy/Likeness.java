@@ -3,7 +3,6 @@ package warehousecontext.guard.privacy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -184,8 +183,7 @@ final class Likeness {
           && new Likeness(view, views)
               .outputHasType(view.query(), Views.position(table, column.name()), types);
     }
-    String type = column.type().toUpperCase(Locale.ROOT).replaceAll("\\([\\d, ]*\\)| UNSIGNED", "");
-    return analysis.dialect().words(types).contains(type)
+    return analysis.dialect().isType(column.type(), types)
         && !table.layout().collated().contains(column.name());
   }
 

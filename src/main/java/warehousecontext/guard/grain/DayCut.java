@@ -1,0 +1,112 @@
+package warehousecontext.guard.grain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.Origin;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Cast;
+import warehousecontext.sql.Dialect.Words;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Operator;
+import warehousecontext.sql.Operator.Meaning;
+import warehousecontext.sql.Rewriter;
+import warehousecontext.sql.Trait;
+
+/**
+ * Finds a range on a timestamp that ends with a bare date, and so at the start of that day.
+ *
+ * <p>{@code placed_at BETWEEN '2026-01-01' AND '2026-01-31'}
+ */
+record DayCut(Analysis analysis, Definitions definitions) {
+  private static final Pattern DATE = Pattern.compile("\\d{4}([-/]?)\\d\\d?\\1\\d\\d?");
+
+  /** A timestamp with such a name marks the start of a period, and so holds only midnights. */
+  private static final Pattern PERIOD =
+      Pattern.compile("(?i)(.*_)?(day|week|month|quarter|year)(_start)?");
+
+  static Stream<String> find(Analysis analysis, Definitions definitions) {
+    List<Expr.Chain> chains = new ArrayList<>();
+    Rewriter.collecting(Expr.Chain.class, chains).query(analysis.query());
+    DayCut rule = new DayCut(analysis, definitions);
+    return chains.stream()
+        .flatMap(chain -> Conjunct.tests(chain).stream())
+        .flatMap(test -> rule.check(test.parts()).stream());
+  }
+
+  private Optional<String> check(List<Expr> test) {
+    int last = test.size() - 1;
+    if (last < 2) {
+      return Optional.empty();
+    }
+    boolean between =
+        test.get(1) instanceof Operator operator
+            && operator.meaning() == Meaning.BETWEEN
+            && Operator.means(test.get(last - 1), Meaning.AND);
+    if (between || (last == 2 && test.get(1).equals(Operator.infix("<=")))) {
+      return check(test.get(0), test.get(last));
+    }
+    return last == 2 && test.get(1).equals(Operator.infix(">="))
+        ? check(test.get(2), test.get(0))
+        : Optional.empty();
+  }
+
+  private Optional<String> check(Expr value, Expr end) {
+    return analysis
+        .copyOf(value)
+        .filter(column -> isDate(end.unwrapped()) && holdsTimes(column))
+        .map(
+            column ->
+                ("%s is a timestamp, and its range ends with a date, which means 00:00: the rest of"
+                        + " that day falls outside. To take in the whole day, write %<s < the day"
+                        + " after.")
+                    .formatted(analysis.dialect().identifier(column.column())));
+  }
+
+  /** A timestamp that a view computes is often cut to a day or a month. */
+  private boolean holdsTimes(Origin column) {
+    return analysis.dialect().isType(column.type(), Words.TIMESTAMP_TYPES)
+        && !PERIOD.matcher(column.column()).matches()
+        && definitions.copies(column).stream()
+            .flatMap(copy -> definitions.output(copy).stream())
+            .allMatch(output -> output.provenance().verbatim());
+  }
+
+  private boolean isDate(Expr value) {
+    if (value instanceof Expr.Text text) {
+      return DATE.matcher(text.text()).matches();
+    }
+    if (value instanceof Cast cast) {
+      return isDateType(cast.type()) || isDate(cast.value().unwrapped());
+    }
+    if (value instanceof Call call && !call.values().isEmpty()) {
+      return makesDate(call.function().name())
+          && isDate(call.values().get(0))
+          && call.values().stream().noneMatch(DayCut::isStepForward);
+    }
+    if (value instanceof Call today) {
+      return isDateType("DATE") && makesDate(today.function().name());
+    }
+    if (value instanceof Expr.Keyword today) {
+      return isDateType("DATE") && makesDate(today.text());
+    }
+    return analysis.copyOf(value).filter(column -> isDateType(column.type())).isPresent();
+  }
+
+  private boolean makesDate(String function) {
+    return analysis.dialect().words(Words.DATE_MAKERS).contains(function.toUpperCase(Locale.ROOT));
+  }
+
+  private boolean isDateType(String type) {
+    return type.equalsIgnoreCase("DATE") && !analysis.dialect().has(Trait.DATES_HOLD_TIMES);
+  }
+
+  /** {@code date('2026-01-31', '+1 day')} is already the day after. */
+  private static boolean isStepForward(Expr argument) {
+    return argument instanceof Expr.Text text && text.text().startsWith("+");
+  }
+}

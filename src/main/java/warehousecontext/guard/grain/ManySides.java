@@ -1,0 +1,91 @@
+package warehousecontext.guard.grain;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import warehousecontext.guard.grain.JoinGraph.Dependency;
+import warehousecontext.guard.grain.JoinGraph.Fixed;
+import warehousecontext.guard.grain.JoinGraph.Node;
+import warehousecontext.guard.grain.JoinGraph.Slot;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Query;
+
+/**
+ * Finds the nodes that are known to have several rows once some rows and values are fixed. It takes
+ * evidence, a foreign key or a key that is not fully matched: a table without keys is never one.
+ */
+record ManySides(JoinGraph graph, Fixed fixed) {
+
+  static ManySides given(JoinGraph graph, Collection<Node> rows, Collection<Slot> values) {
+    return new ManySides(graph, graph.fix(rows, values));
+  }
+
+  Stream<Node> all() {
+    return graph.nodes.stream().filter(this::includes);
+  }
+
+  boolean any() {
+    return graph.nodes.stream().anyMatch(this::includes);
+  }
+
+  /** Those that still make several rows of the result, after the SELECT's DISTINCT or GROUP BY. */
+  Stream<Node> keptApartBy(List<Expr> keys, JoinReader joins) {
+    List<Set<Slot>> open =
+        keys.stream().map(joins::slots).filter(key -> !fixed.hasAll(key)).toList();
+    return all().filter(many -> open.stream().anyMatch(fixed.with(many)::hasAll));
+  }
+
+  boolean includes(Node node) {
+    if (fixed.hasOneRowOf(node)) {
+      return false;
+    }
+    List<Dependency> joins = fixed.joinsTo(node);
+    if (joins.isEmpty() || fixed.restricts(node.mayPickOne, node) || fixed.hasNullableKeyOf(node)) {
+      return false;
+    }
+    boolean fromKey = joins.stream().flatMap(join -> join.from().stream()).anyMatch(Slot::isKey);
+    boolean filtered = fixed.restricts(node.filters, node);
+    // Between two columns that are no key, any filter may be what picks one row.
+    boolean keyUnmatched = node.keysAreMinimal && !node.keys.isEmpty() && (fromKey || !filtered);
+    return keyUnmatched
+        || fixed.hasAnyOf(node, node.foreignKeys)
+        || (!node.declaresKeys() && hasSeveralInside(node, fromKey, filtered));
+  }
+
+  /** Asks the same of the query behind a subquery or view, with the join carried into it. */
+  private boolean hasSeveralInside(Node node, boolean fromKey, boolean filtered) {
+    Inside inside = node.inside;
+    if (inside == null) {
+      return false;
+    }
+    List<String> matched = fixed.columnsOf(node, inside.columns());
+    List<JoinReader> branches = inside.read(node, graph, filtered);
+    int several = 0;
+    int matching = 0;
+    // A filter, or a join on a constant, may pick one branch of a union.
+    boolean picksBranch = filtered;
+    for (JoinReader branch : branches) {
+      Query.Select select = branch.select();
+      List<Expr> values = inside.values(select, matched);
+      picksBranch |= values.stream().anyMatch(value -> branch.slots(value).isEmpty());
+      ManySides sides =
+          given(branch.graph, Set.of(branch.joinFromOutside(values, fromKey)), Set.of());
+      matching += sides.any() ? 1 : 0;
+      several += sides.reachResult(branch, inside).findAny().isPresent() ? 1 : 0;
+    }
+    return picksBranch
+        ? several > 0 && several == branches.size()
+        : several > 0 || (matching > 1 && !inside.dropsDuplicates());
+  }
+
+  /** Those that make several rows of the result of one branch of a query. */
+  Stream<Node> reachResult(JoinReader branch, Inside inside) {
+    Query.Select select = branch.select();
+    Stream<Node> sides =
+        QueryKeys.collapses(select) ? keptApartBy(QueryKeys.collapsedBy(select), branch) : all();
+    return inside.dropsDuplicates()
+        ? sides.filter(keptApartBy(select.values(), branch).toList()::contains)
+        : sides;
+  }
+}

@@ -1,0 +1,111 @@
+package warehousecontext.guard.grain;
+
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import warehousecontext.guard.grain.JoinGraph.Slot;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Cast;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Operator;
+import warehousecontext.sql.SqlFunction;
+import warehousecontext.sql.SqlFunction.Flag;
+
+/**
+ * Splits a summed value into the amounts that it adds, each as the columns that it reads.
+ *
+ * <p>{@code i.qty * i.price + o.freight} adds one amount for each item and one for each order, and
+ * a join can repeat the second alone.
+ */
+record Terms(JoinReader joins) {
+  /** What is looked up for each row of another table, and meant to count once for each. */
+  private static final Pattern PER_UNIT =
+      Pattern.compile("(?i)(?!.*(total|ship|freight|deliver)).*(price|cost|rate).*");
+
+  private static final Pattern TIME = Pattern.compile("(?i)date|time");
+
+  /** The amounts in a sum. */
+  List<Set<Slot>> split(Expr value) {
+    joins.graph.effort.spend(1);
+    Expr expr = value.unwrapped();
+    JoinReader.Item behind = joins.behind(expr);
+    if (behind != null) {
+      return new Terms(behind.reader()).split(behind.value());
+    }
+    List<Expr> varying = expr.children().stream().filter(this::readsColumns).toList();
+    if (expr instanceof Expr.Chain chain && Arithmetic.isAll(chain.parts())) {
+      List<List<Expr>> products = Arithmetic.products(chain.parts());
+      if (products.size() > 1) {
+        return varying.stream().allMatch(this::isAmount) ? added(products) : whole(expr);
+      }
+    }
+    return varying.size() == 1 && keepsAmounts(expr) && !isShare(expr)
+        ? split(varying.get(0))
+        : whole(expr);
+  }
+
+  /** The value as one amount; or none if it reads no column, or shares one out among rows. */
+  List<Set<Slot>> whole(Expr value) {
+    return readsColumns(value) && !isShare(value) ? List.of(joins.slots(value)) : List.of();
+  }
+
+  private List<Set<Slot>> added(List<List<Expr>> products) {
+    List<Set<Slot>> terms =
+        products.stream()
+            .flatMap(run -> split(Expr.Chain.joining(run)).stream())
+            .distinct()
+            .toList();
+    boolean mixes = JoinGraph.nodesOf(terms.stream().flatMap(Set::stream).toList()).size() > 1;
+    return terms.stream().filter(term -> !(mixes && isLookedUp(term))).toList();
+  }
+
+  private static boolean isLookedUp(Set<Slot> term) {
+    return term.size() == 1 && PER_UNIT.matcher(term.iterator().next().column()).matches();
+  }
+
+  private boolean readsColumns(Expr value) {
+    return !joins.slots(value).isEmpty();
+  }
+
+  /** Whether it scales, rounds or fills in its operand, and so leaves a sum a sum. */
+  private static boolean keepsAmounts(Expr value) {
+    return value instanceof Cast
+        || (value instanceof Expr.Chain chain && Arithmetic.isAll(chain.parts()))
+        || (value instanceof Call call
+            && call.function().kind() == SqlFunction.Kind.SCALAR
+            && (call.has(Flag.KEEPS_TYPE) || call.has(Flag.KEEPS_NULL)));
+  }
+
+  /** A point in time is none: {@code i.shipped - o.placed} is one amount, and not two. */
+  private boolean isAmount(Expr value) {
+    return !value.any(
+        part ->
+            (part instanceof Call && !keepsAmounts(part))
+                || (part instanceof Cast cast && TIME.matcher(cast.type()).find())
+                || joins.analysis().copyOf(part).stream()
+                    .anyMatch(column -> TIME.matcher(column.type()).find()));
+  }
+
+  /** {@code freight / count(*) OVER (PARTITION BY o.id)} is divided up so as to be repeated. */
+  private boolean isShare(Expr value) {
+    return value.any(
+        part -> {
+          joins.graph.effort.spend(1);
+          JoinReader.Item behind = joins.behind(part);
+          return behind != null
+              ? new Terms(behind.reader()).isShare(behind.value())
+              : (part instanceof Call call && call.over() != null) || dividesByComputed(part);
+        });
+  }
+
+  private boolean dividesByComputed(Expr value) {
+    List<Expr> parts = value instanceof Expr.Chain chain ? chain.parts() : List.of();
+    int sign = parts.indexOf(Operator.infix("/"));
+    return sign >= 0 && parts.stream().skip(sign).anyMatch(part -> part.any(this::isComputed));
+  }
+
+  private boolean isComputed(Expr value) {
+    return value instanceof Expr.Subquery
+        || (value instanceof Expr.Column && joins.analysis().copyOf(value).isEmpty());
+  }
+}

@@ -1,0 +1,84 @@
+package warehousecontext.guard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.DbtModel;
+import warehousecontext.catalog.ForeignKey;
+import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Table;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.TableName;
+
+/** Each warning's cases, from the file of its code in {@code mistakes}. */
+class MistakesTest {
+  private static final Pattern CASE = Pattern.compile("(.+?) \\| (?:([a-z]+): )?(.+)");
+  private static final Pattern COLUMN = Pattern.compile("(\\*?)(\\w+)(?::(.+)|>(\\w+)\\.(\\w+))?");
+
+  private final Map<String, Guard> guards = new HashMap<>();
+
+  @ParameterizedTest
+  @ValueSource(strings = {"fan_out", "join", "day_cut", "integer_division"})
+  void eachCaseGetsItsWarningOrNoneAndNothingHiddenIsNamed(String code) {
+    Cases.checkEach(Cases.of("mistakes/" + code + ".txt"), line -> check(code, line));
+  }
+
+  private void check(String code, String line) {
+    Matcher parts = CASE.matcher(line);
+    assertThat(parts.matches()).isTrue();
+    String dialect = parts.group(2) == null ? "postgres" : parts.group(2);
+    String sql =
+        parts
+            .group(3)
+            .replace("$ITEMS", "orders o JOIN items i ON i.order_id = o.id")
+            .replace("$TIERS", "orders o JOIN tiers t ON t.customer_id = o.customer_id");
+    List<Warning> warnings =
+        guards.computeIfAbsent(dialect, MistakesTest::guard).check(sql, 10).warnings();
+    if (parts.group(1).equals("quiet")) {
+      assertThat(warnings).isEmpty();
+    } else {
+      assertThat(warnings).extracting(Warning::code).containsExactly(code);
+      assertThat(warnings.get(0).message()).contains(parts.group(1)).doesNotContain("secret");
+    }
+  }
+
+  private static Guard guard(String dialect) {
+    List<Table> tables = Cases.of("mistakes/schema.txt").stream().map(MistakesTest::table).toList();
+    var metadata = new Metadata("db", List.of("main"), tables, Set.of());
+    return new Guard(Catalog.of(metadata, Dialect.named(dialect)));
+  }
+
+  private static Table table(String line) {
+    String[] parts = line.split(" \\| ", 3);
+    Table.Builder table = Table.builder("main", parts[0]).hidden(parts[0].startsWith("secret"));
+    Stream.Builder<String> key = Stream.builder();
+    for (String entry : parts[1].split(", ")) {
+      Matcher column = COLUMN.matcher(entry);
+      assertThat(column.matches()).isTrue();
+      String name = column.group(2);
+      table.column(name, column.group(3) == null ? "INTEGER" : column.group(3));
+      if (!column.group(1).isEmpty()) {
+        key.add(name);
+      }
+      if (column.group(4) != null) {
+        TableName target = new TableName("main", column.group(4));
+        table.foreignKey(ForeignKey.of(name, target, column.group(5)));
+      }
+    }
+    if (parts.length == 3 && parts[2].startsWith("dbt: ")) {
+      table.dbt(new DbtModel(parts[2].substring(5), Map.of(), List.of(), Map.of()));
+    } else if (parts.length == 3) {
+      table.kind(Table.Kind.VIEW).viewSql(parts[2]);
+    }
+    return table.key(key.build().toList()).build();
+  }
+}
