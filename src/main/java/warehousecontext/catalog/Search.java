@@ -152,7 +152,7 @@ public final class Search {
     }
   }
 
-  private static int distrust(Table table) {
+  static int distrust(Table table) {
     Status status = table.status();
     if (status == null) {
       return 1;

@@ -23,7 +23,7 @@ final class WordIndex<T> {
   private static final double WHOLE_NAME = 2;
 
   /** Words that tell a table's layer, not its subject. */
-  private static final Set<String> LAYERS =
+  static final Set<String> LAYERS =
       Set.of("dim", "fct", "fact", "stg", "raw", "tbl", "vw", "int", "mart", "base", "src");
 
   /** Where in an item a word stands. A part is the name of a column or metric. */

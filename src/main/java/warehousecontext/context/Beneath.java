@@ -9,7 +9,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 
 /** What lies beneath a table, nearest first. It includes hidden and unserved tables. */
-public final class Beneath {
+final class Beneath {
   private Beneath() {}
 
   /** The table, and all that a query of it reads through views. */
@@ -21,16 +21,6 @@ public final class Beneath {
   /** The table, and all that it is built from. */
   static List<Table> sources(Snapshot snapshot, Table table) {
     return walk(snapshot, table, one -> snapshot.tracer().parents(one.name()));
-  }
-
-  /** Whether each table that a query of it scans is known to have at most this many rows. */
-  public static boolean isSmall(Snapshot snapshot, Table table, long rows) {
-    return read(snapshot, table).stream()
-        .allMatch(
-            one ->
-                isLive(one)
-                    ? one.definition() != null && snapshot.tracer().obstacle(one.name()).isEmpty()
-                    : one.rowCount() != null && one.rowCount() <= rows);
   }
 
   /** Whether it stores no rows of its own. */

@@ -11,9 +11,6 @@ import warehousecontext.warehouse.Warehouse;
 
 /** Asks the data small questions that no agent wrote: guarded, bounded and remembered. */
 final class Probes {
-  /** The largest table that is scanned where scans are billed. */
-  static final long MOST_BILLED_ROWS = 10_000_000;
-
   /** It includes the wait for a turn, so that probes cannot pile up. */
   private static final Duration TIME = Duration.ofSeconds(5);
 
@@ -51,9 +48,9 @@ final class Probes {
     }
   }
 
-  /** Whether a scan of it is free, or is known to be small. */
+  /** See {@link ScanBudget}. */
   boolean affords(Snapshot snapshot, Table table) {
-    return !warehouse.sleeps() || Beneath.isSmall(snapshot, table, MOST_BILLED_ROWS);
+    return ScanBudget.affords(warehouse, snapshot, table);
   }
 
   private Optional<GuardedQuery> guarded(Snapshot snapshot, String sql, int maxRows) {

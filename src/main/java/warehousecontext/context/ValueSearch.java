@@ -51,7 +51,7 @@ final class ValueSearch {
               Locale.ROOT,
               "No value was searched: scans are billed, and this table is not known to have at most %,d"
                   + " rows. Filter it with run_query.",
-              Probes.MOST_BILLED_ROWS);
+              ScanBudget.MOST_BILLED_ROWS);
       return new Found(List.of(), List.of(note));
     }
     Wanted wanted = new Wanted(text);

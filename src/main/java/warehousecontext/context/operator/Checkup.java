@@ -42,12 +42,14 @@ public final class Checkup {
 
   private final Survey survey;
   private final Snapshot snapshot;
+  private final Grains grains;
   private final List<String> problems = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
   private Checkup(Survey survey, Snapshot snapshot) {
     this.survey = survey;
     this.snapshot = snapshot;
+    this.grains = new Grains(survey, snapshot);
   }
 
   /** Checks everything; or throws a {@link Refusal} if the warehouse cannot be reached. */
@@ -90,6 +92,7 @@ public final class Checkup {
       tracing(table, name);
     }
     attempt(name + " cannot be sampled", () -> values(table, name));
+    grains.check(table, problems::add, notes::add);
     table.metrics().forEach(metric -> metric(table, name, metric));
     table.examples().forEach(example -> example(name, example));
     if (table.freshnessSql() != null) {

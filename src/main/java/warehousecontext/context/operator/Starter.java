@@ -55,20 +55,22 @@ public final class Starter {
   private final PiiNames names = new PiiNames();
   private final Survey survey;
   private final Snapshot snapshot;
+  private final KeyGuesses keys;
 
   /** The lines of each table. */
   private final Map<TableName, List<String>> entries = new LinkedHashMap<>();
 
-  private Starter(Survey survey, Snapshot snapshot) {
+  private Starter(Survey survey, Snapshot snapshot, Progress progress) {
     this.survey = survey;
     this.snapshot = snapshot;
+    this.keys = new KeyGuesses(survey, snapshot, progress);
   }
 
   /** The file's text; or throws a {@link Refusal} if the warehouse cannot be reached. */
   public static String write(
       Warehouse warehouse, Knowledge knowledge, Progress progress, Cancellation cancellation) {
     Survey survey = new Survey(warehouse, knowledge, cancellation);
-    Starter starter = new Starter(survey, survey.readAll(progress));
+    Starter starter = new Starter(survey, survey.readAll(progress), progress);
     List<Table> tables = starter.snapshot.catalog().tables();
     for (int i = 0; i < tables.size() && !cancellation.isCancelled(); i++) {
       progress.at("Describing tables", i, tables.size());
@@ -130,10 +132,11 @@ public final class Starter {
       lines.add("description: " + scalar(table.description()));
     }
     if (!table.grain().isEmpty()) {
-      lines.add(
-          table.grain().stream()
-              .map(Starter::scalar)
-              .collect(Collectors.joining(", ", "grain: [", "]")));
+      lines.add(grain(table.grain()));
+    }
+    keys.grain(table).ifPresent(guess -> lines.add(grain(guess.value()) + "  # " + guess.why()));
+    if (keys.hasUntried(table)) {
+      lines.add("# Some keys that its names suggest were not tried: too large, or out of time.");
     }
     freshnessColumn(table)
         .ifPresent(
@@ -162,8 +165,9 @@ public final class Starter {
     table.foreignKeys().stream()
         .filter(key -> key.columns().equals(List.of(column.name())) && isShown(key))
         .findFirst()
-        .map(key -> snapshot.display(key.target(), key.targetColumns().get(0)))
-        .ifPresent(target -> lines.add("    references: " + scalar(target)));
+        .ifPresent(key -> lines.add(references(key)));
+    keys.reference(table, column)
+        .ifPresent(guess -> lines.add(references(guess.value()) + "  # " + guess.why()));
     Optional<String> whyPersonal = whyPersonal(table, column, look, named);
     if (whyPersonal.isPresent()) {
       lines.add("    pii: true  # " + whyPersonal.get());
@@ -192,6 +196,14 @@ public final class Starter {
                 "  # %s: { sql: %s, pii: false }"
                     .formatted(scalar(opening.getKey()), scalar(opening.getValue())))
         .toList();
+  }
+
+  private static String grain(List<String> columns) {
+    return columns.stream().map(Starter::scalar).collect(Collectors.joining(", ", "grain: [", "]"));
+  }
+
+  private String references(ForeignKey key) {
+    return "    references: " + scalar(snapshot.display(key.target(), key.targetColumns().get(0)));
   }
 
   private boolean isShown(ForeignKey key) {

@@ -1,5 +1,6 @@
 package warehousecontext.context.operator;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.Knowledge;
+import warehousecontext.context.ScanBudget;
 import warehousecontext.context.Snapshot;
 import warehousecontext.context.Snapshots;
 import warehousecontext.guard.GuardedQuery;
@@ -96,6 +98,23 @@ final class Survey {
 
   Rows run(String sql, int maxRows) {
     return Snapshots.untilUnchanged(() -> run(snapshots.query(sql, Map.of(), maxRows).value()));
+  }
+
+  /** The one row of a query that only counts. */
+  List<Long> counts(String sql) {
+    return run(sql, 1).values().get(0).stream()
+        .map(cell -> new BigDecimal(String.valueOf(cell)).longValue())
+        .toList();
+  }
+
+  /** See {@link ScanBudget}. */
+  boolean affords(Snapshot snapshot, Table table) {
+    return !cancellation.isCancelled() && ScanBudget.affords(warehouse, snapshot, table);
+  }
+
+  /** The cloud warehouses, which are those that sleep, take a key on trust. */
+  boolean enforcesKeys() {
+    return !warehouse.sleeps();
   }
 
   /** Reads the freshness column as a check of freshness does, or throws the refusal. */
