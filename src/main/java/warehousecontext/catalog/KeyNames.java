@@ -142,26 +142,31 @@ public final class KeyNames {
             ? byTable.getOrDefault(table.name(), List.of()).stream()
             : claimsOn(name).stream();
     return claims
-        // A table's own key can refer only to a better table of the same things, so never in a ring.
+        // A table's own key can refer only to a better table of the same things, so never in a
+        // ring.
         .takeWhile(claim -> !own || !claim.table.name().equals(table.name()))
         .filter(claim -> !own || subject(claim.table).equals(subject(table)))
         .filter(claim -> isOwn(claim) && endsAlike(name, Name.of(claim.column)))
-        .filter(claim -> !claim.table.name().equals(table.name()) || (!name.ending.isEmpty() && !claim.column.equals(column)))
+        .filter(
+            claim ->
+                !claim.table.name().equals(table.name())
+                    || (!name.ending.isEmpty() && !claim.column.equals(column)))
         .sorted(Comparator.comparing(c -> !c.table.name().schema().equals(table.name().schema())))
         .map(claim -> ForeignKey.of(column, claim.table.name(), claim.column))
         .toList();
   }
 
   /**
-   * The grains that a table without a key of its own may have, shortest first: its first columns, as far as they refer to
-   * other tables or count within them. {@code order_id, line_no}
+   * The grains that a table without a key of its own may have, shortest first: its first columns,
+   * as far as they refer to other tables or count within them. {@code order_id, line_no}
    */
   public static List<List<String>> leading(Table table, Set<String> referring) {
     List<String> run =
         table.columns().stream()
             .takeWhile(column -> !table.conceals(column))
             .map(Column::name)
-            .takeWhile(name -> referring.contains(name) || COUNTER.matcher(Names.lower(name)).matches())
+            .takeWhile(
+                name -> referring.contains(name) || COUNTER.matcher(Names.lower(name)).matches())
             .toList();
     if (run.size() > MOST_COLUMNS || run.stream().noneMatch(referring::contains)) {
       return List.of();
@@ -181,9 +186,11 @@ public final class KeyNames {
     Stream<String> glued =
         name.ending.isEmpty()
             ? Stream.of()
-            : IntStream.rangeClosed(1, name.whole().length() - SHORTEST_GLUED).mapToObj(name.whole()::substring);
+            : IntStream.rangeClosed(1, name.whole().length() - SHORTEST_GLUED)
+                .mapToObj(name.whole()::substring);
     return Stream.concat(name.tails().stream(), glued)
-        .filter(thing -> thing.length() > 2 || (thing.equals(name.whole()) && !name.ending.isEmpty()))
+        .filter(
+            thing -> thing.length() > 2 || (thing.equals(name.whole()) && !name.ending.isEmpty()))
         .map(thing -> byThing.getOrDefault(thing, List.of()))
         .filter(claims -> !claims.isEmpty())
         // Place alone is weaker evidence than a shorter name: a sold_date is a date.
@@ -197,14 +204,17 @@ public final class KeyNames {
       return true;
     }
     List<Claim> rivals = claimsOn(Name.of(claim.column));
-    return rivals.isEmpty() || rivals.get(0).fit == Fit.LEADING || subject(rivals.get(0).table).equals(subject(claim.table));
+    return rivals.isEmpty()
+        || rivals.get(0).fit == Fit.LEADING
+        || subject(rivals.get(0).table).equals(subject(claim.table));
   }
 
   /** A {@code state_name} is no {@code state_code}, but a bare {@code airport} may be either. */
   private static boolean endsAlike(Name column, Name key) {
     return column.ending.equals(key.ending)
         || (column.ending.isEmpty() && !key.ending.equals("name"))
-        || ((SURE.contains(column.ending) || column.ending.equals("fk")) && SURE.contains(key.ending));
+        || ((SURE.contains(column.ending) || column.ending.equals("fk"))
+            && SURE.contains(key.ending));
   }
 
   private static Optional<Claim> claim(Table table, Column column) {
@@ -218,8 +228,12 @@ public final class KeyNames {
     } else if (name.whole().equals(subject) || name.bare().equals(subject)) {
       fit = Fit.EXACT;
     } else if (name.thing.isEmpty()) {
-      return name.ending.equals("name") ? Optional.empty() : Optional.of(new Claim(table, column.name(), Fit.EXACT));
-    } else if (sure && Stream.of(name.whole(), name.bare()).anyMatch(s -> subject.startsWith(s) || subject.endsWith(s))) {
+      return name.ending.equals("name")
+          ? Optional.empty()
+          : Optional.of(new Claim(table, column.name(), Fit.EXACT));
+    } else if (sure
+        && Stream.of(name.whole(), name.bare())
+            .anyMatch(s -> subject.startsWith(s) || subject.endsWith(s))) {
       fit = Fit.SHORTENED;
     } else if (declared || (sure && isFirst(table, column.name()))) {
       fit = Fit.LEADING;
@@ -243,7 +257,10 @@ public final class KeyNames {
     // dbt names a staging model stg_source__things.
     List<String> words = Words.of(name.substring(name.lastIndexOf("__") + 1));
     String subject =
-        words.stream().filter(word -> !WordIndex.LAYERS.contains(word)).map(KeyNames::singular).collect(Collectors.joining());
+        words.stream()
+            .filter(word -> !WordIndex.LAYERS.contains(word))
+            .map(KeyNames::singular)
+            .collect(Collectors.joining());
     return subject.isEmpty() ? Names.lower(name) : subject;
   }
 

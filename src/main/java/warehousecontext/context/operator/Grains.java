@@ -3,7 +3,6 @@ package warehousecontext.context.operator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import warehousecontext.catalog.Table;

@@ -50,7 +50,8 @@ final class KeyGuesses {
     this.snapshot = snapshot;
     List<Table> tables =
         snapshot.catalog().tables().stream()
-            .filter(table -> table.kind() != Table.Kind.METRIC_VIEW && table.partitionOf().isEmpty())
+            .filter(
+                table -> table.kind() != Table.Kind.METRIC_VIEW && table.partitionOf().isEmpty())
             .sorted(Comparator.comparing(Table::isView))
             .toList();
     this.names = new KeyNames(tables);
@@ -113,7 +114,9 @@ final class KeyGuesses {
     for (List<String> some : candidates) {
       long rows = rowsIfUnique(table, some);
       if (rows > 0) {
-        return some.size() == 1 && rows < ROWS_FOR_ONE_TO_ONE ? Optional.empty() : unique(table, some);
+        return some.size() == 1 && rows < ROWS_FOR_ONE_TO_ONE
+            ? Optional.empty()
+            : unique(table, some);
       }
     }
     return Optional.empty();
@@ -154,12 +157,16 @@ final class KeyGuesses {
     return counts(table, sql, target)
         .filter(counts -> counts.get(1) > 0 && counts.get(1) >= FOUND_SHARE * counts.get(0))
         .map(counts -> 100 * counts.get(1) / counts.get(0))
-        .map(share -> new Guess<>(key, "a guess: by name, and " + share + "% of its values are there"));
+        .map(
+            share ->
+                new Guess<>(key, "a guess: by name, and " + share + "% of its values are there"));
   }
 
   /** Nothing if the query is over budget, or if the warehouse cannot compare these columns. */
   private Optional<List<Long>> counts(Table table, String sql, Table other) {
-    if (deadline.left().isNegative() || !survey.affords(snapshot, table) || !survey.affords(snapshot, other)) {
+    if (deadline.left().isNegative()
+        || !survey.affords(snapshot, table)
+        || !survey.affords(snapshot, other)) {
       untried.add(table.name());
       return Optional.empty();
     }
