@@ -12,6 +12,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
+import warehousecontext.guard.resolve.VisibleTables;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Spelling;
 import warehousecontext.sql.TableName;
@@ -186,9 +187,7 @@ public final class Snapshot {
   }
 
   private RuntimeException unknownColumn(Table table, String written) {
-    if (table.withheld() != null) {
-      return new Refusal(Refusal.Code.PII, table.withheld());
-    }
+    new VisibleTables(catalog()).refuseIfWithheld(table);
     List<String> names = table.visibleColumns().stream().map(Column::name).toList();
     String advice =
         Spelling.nearest(written, names)

@@ -20,6 +20,7 @@ import warehousecontext.guard.resolve.Provenance;
 import warehousecontext.guard.resolve.Resolver;
 import warehousecontext.guard.resolve.Tables;
 import warehousecontext.guard.resolve.VisibleTables;
+import warehousecontext.guard.rewrite.BoundSizes;
 import warehousecontext.guard.rewrite.ComputeColumns;
 import warehousecontext.guard.rewrite.DropIdlePii;
 import warehousecontext.guard.rewrite.KeepPiiOutOfOrder;
@@ -89,7 +90,6 @@ public final class Guard {
     List<PiiUse> uses = PiiUses.in(analysis);
     PiiCheck.refuseMisuse(uses, analysis);
     concealedTypes.refuseIndirectCasts(analysis);
-    GiantValues.refuse(analysis);
     MetricJoins.refuseInflated(analysis);
     List<Warning> warnings = mistakes.in(analysis);
 
@@ -108,6 +108,7 @@ public final class Guard {
             new KeepPiiOutOfOrder(order),
             new ComputeColumns(),
             new UnnestOnlyLists(),
+            new BoundSizes(),
             new MaskOutputs(),
             new LimitRows(maxRows + 1L));
     Query query = order.query();

@@ -28,6 +28,10 @@ public enum Limit {
     this.advice = advice;
   }
 
+  public int most() {
+    return most;
+  }
+
   /** Refuses the query if {@code amount} is past this limit. */
   public void check(long amount) {
     if (amount > most) {

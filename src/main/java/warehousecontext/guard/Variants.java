@@ -2,13 +2,17 @@ package warehousecontext.guard;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.guard.resolve.Origin;
 import warehousecontext.guard.rewrite.CastOutputs;
+import warehousecontext.guard.rewrite.CutOutputs;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Printer;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.Trait;
 
 /** The printings of a checked query, for a backend that must adapt it to its result's types. */
@@ -29,9 +33,21 @@ public final class Variants {
     return print(query);
   }
 
-  /** Each table that the query reads, once. */
-  public List<Table> tables() {
-    return analysis.tables();
+  /** The types of the stored columns that the outputs are made from. */
+  public Stream<String> sourceTypes() {
+    return analysis.outputs().stream()
+        .flatMap(output -> output.provenance().reads().stream())
+        .map(Origin::type);
+  }
+
+  /** Whether it calls a function that can give a much longer value than it is given. */
+  public boolean lengthens() {
+    return analysis.functions().stream().anyMatch(f -> f.grows() || f.has(SqlFunction.Flag.GATHERS));
+  }
+
+  /** Whether the warehouse can cut this output, counted from 0, and give the same rows. */
+  public boolean mayCut(int output) {
+    return CutOutputs.isHarmless(query, output);
   }
 
   /** SQL with the same columns and no rows. */
@@ -39,9 +55,9 @@ public final class Variants {
     return print(query.withLimit(new Expr.Numeral("0")));
   }
 
-  /** SQL that has the warehouse cast these outputs, counted from 0, to UNSIGNED. */
-  public String withNumbers(Set<Integer> outputs) {
-    return print(new CastOutputs(outputs, "UNSIGNED").apply(query, analysis));
+  /** SQL that has the warehouse cast some outputs and cut others. */
+  public String with(CastOutputs casts, CutOutputs cuts) {
+    return print(cuts.apply(casts.apply(query, analysis), analysis));
   }
 
   private String print(Query variant) {

@@ -89,6 +89,8 @@ public final class Dialect {
     DECADE,
     /** The same for the text of the field {@code {key}} of a JSON object. */
     JSON_FIELD,
+    /** A count for {@code repeat} and its kin at which the engine fails before it allocates. */
+    REFUSED_SIZE,
     /** The one-row table that a SELECT without one must name. A query may name it too. */
     DUMMY_TABLE
   }

@@ -90,6 +90,10 @@ public final class SqlFunction {
     PASSES_ON,
     /** Its arguments as one text: {@code concat(a, b)}. */
     CONCATENATES,
+    /** The list of numbers from a start to a stop, by a step: {@code sequence(1, 9, 2)}. */
+    RANGE,
+    /** Something small, however large its argument: {@code length(x)}. */
+    SHRINKS,
     /** Null for a null. */
     KEEPS_NULL,
     /** A value of the type that its arguments have: {@code max(a)}, {@code nullif(a, 0)}. */
@@ -114,6 +118,8 @@ public final class SqlFunction {
     COUNTS,
     /** It counts the rows for which its argument is true. */
     COUNTS_TESTS,
+    /** It strings its values together, so that it can give far more than any column holds. */
+    GATHERS,
     /** It adds its values up. */
     SUMS,
     /** A mean, a quantile or a spread, which repeats change unless all values are the same. */
@@ -233,6 +239,11 @@ public final class SqlFunction {
         .mapToInt(Parameter::position)
         .findFirst()
         .orElse(0);
+  }
+
+  /** Whether its arguments say how large a value it builds. */
+  public boolean grows() {
+    return has(Flag.RANGE) || positionOf(Role.TIMES) + positionOf(Role.LENGTH) > 0;
   }
 
   /** A table function's columns. */

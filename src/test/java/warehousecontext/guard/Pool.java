@@ -47,7 +47,7 @@ final class Pool {
               .build(),
           table("archive", "lessons", "id INTEGER; price DECIMAL(8,2)").build(),
           table("main", "wages", "id INTEGER").hidden(true).build(),
-          table("main", "injuries", "id INTEGER").withheld("A flag is misplaced.").build(),
+          table("main", "injuries", "id INTEGER").withheld("It is locked.").build(),
           table("private", "minutes", "id INTEGER").build());
 
   private Pool() {}

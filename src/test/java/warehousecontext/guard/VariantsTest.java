@@ -9,6 +9,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.guard.rewrite.CastOutputs;
+import warehousecontext.guard.rewrite.CutOutputs;
 import warehousecontext.sql.Dialect;
 
 class VariantsTest {
@@ -37,6 +39,24 @@ class VariantsTest {
           SELECT b m FROM v GROUP BY b HAVING sum(b) > 0 ⇒ HAVING sum(v.b) > 0
           """)
   void anotherCastsAnOutputUnlessItIsATablesOwnColumn(String sql, String part) {
-    assertThat(of(sql).withNumbers(Set.of(0)).replace("`", "")).contains(part);
+    assertThat(of(sql).with(new CastOutputs(Set.of(0), "UNSIGNED"), new CutOutputs(Set.of(), "left", 9)).replace("`", "")).contains(part);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '⇒',
+      textBlock =
+          """
+          SELECT b FROM t ⇒ true
+          SELECT max(b) FROM t GROUP BY b + 1 ⇒ true
+          SELECT DISTINCT b FROM t ⇒ false
+          SELECT b FROM t UNION SELECT b FROM t ⇒ false
+          SELECT b FROM t ORDER BY 1 ⇒ true
+          SELECT hex(b) FROM t ORDER BY 1 ⇒ false
+          SELECT b FROM t GROUP BY b ⇒ false
+          SELECT max(b) m FROM t HAVING m > 0 ⇒ false
+          """)
+  void anOutputMayBeCutUnlessTheQueryUsesIt(String sql, boolean may) {
+    assertThat(of(sql).mayCut(0)).isEqualTo(may);
   }
 }

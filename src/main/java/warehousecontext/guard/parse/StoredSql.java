@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Token.Kind;
 import warehousecontext.sql.Dialect;
@@ -28,6 +29,8 @@ public record StoredSql(String query, List<Identifier> columns) {
   /** What may stand between the literal arguments of such a function. */
   private static final Set<String> BETWEEN_LITERALS =
       Set.of(",", ".", "MAIN", "LIST_VALUE", "TRUE", "FALSE", "CAST", "AS", "BOOLEAN");
+
+  private static final Set<String> AFTER_SELECT_LIST = Set.of("FROM", "UNION", "EXCEPT", "INTERSECT");
 
   private static final Set<String> VIEW_OPTIONS =
       Set.of("CASCADED", "LOCAL", "CHECK", "OPTION", "READ", "ONLY", "NO", "DATA", ";");
@@ -60,6 +63,23 @@ public record StoredSql(String query, List<Identifier> columns) {
       return substance.toString();
     } catch (Refusal unscannable) {
       return text;
+    }
+  }
+
+  /** The aliases in the first select list of a definition, which need not be one that parses. */
+  public static List<String> aliases(String text, Dialect dialect) {
+    try {
+      List<Token> list =
+          Scanner.scan(new Source(text), dialect).stream()
+              .dropWhile(token -> !token.is("SELECT"))
+              .takeWhile(token -> !AFTER_SELECT_LIST.contains(token.key()))
+              .toList();
+      return IntStream.range(1, list.size())
+          .filter(i -> list.get(i - 1).is("AS"))
+          .mapToObj(i -> list.get(i).text())
+          .toList();
+    } catch (Refusal unscannable) {
+      return List.of();
     }
   }
 

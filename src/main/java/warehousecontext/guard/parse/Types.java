@@ -57,7 +57,7 @@ final class Types {
 
   private String read(Tokens in, Words names) {
     Limit.NESTING.check(++depth);
-    String name = in.peek(1).is(".") ? null : in.take(dialect.words(names));
+    String name = atQualifiedType(in) ? null : in.take(dialect.words(names));
     StringBuilder type = name == null ? added(in) : builtIn(in, name);
     while (isDimension(in.peek())) {
       type.append('[').append(in.inside(in.next()).peek().text()).append(']');
@@ -73,6 +73,14 @@ final class Types {
   boolean startsAt(Tokens in) {
     return in.phrase(dialect.words(Words.TYPES)) != null
         || (in.peek().isName() && find(List.of(in.peek().identifier())).isPresent());
+  }
+
+  /** A schema can have a built-in type's name: {@code money.cents}. */
+  private boolean atQualifiedType(Tokens in) {
+    return in.peek().isName()
+        && in.peek(1).is(".")
+        && in.peek(2).isName()
+        && find(List.of(in.peek().identifier(), in.peek(2).identifier())).isPresent();
   }
 
   private Optional<Additions.Type> find(List<Identifier> path) {

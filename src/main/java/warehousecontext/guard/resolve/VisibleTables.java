@@ -15,10 +15,18 @@ public record VisibleTables(Catalog catalog) implements Tables {
   @Override
   public Table find(List<Identifier> path) {
     Table table = lookUp(path).orElseThrow(() -> unknown(path));
-    if (table.withheld() != null) {
-      throw new Refusal(Refusal.Code.PII, table.withheld());
-    }
+    refuseIfWithheld(table);
     return table;
+  }
+
+  /** Either the warehouse could not describe it, or the catalog has a flag that misses it. */
+  public void refuseIfWithheld(Table table) {
+    if (table.withheld() != null) {
+      boolean unreadable =
+          catalog.metadata().tables().stream()
+              .anyMatch(stored -> stored.withheld() != null && stored.name().equals(table.name()));
+      throw new Refusal(unreadable ? Refusal.Code.UNAVAILABLE : Refusal.Code.PII, table.withheld());
+    }
   }
 
   @Override

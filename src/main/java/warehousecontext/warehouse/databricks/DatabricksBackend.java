@@ -21,7 +21,6 @@ import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.Reading;
-import warehousecontext.warehouse.StatedSizes;
 import warehousecontext.warehouse.TableReader;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
@@ -151,7 +150,6 @@ public final class DatabricksBackend implements JdbcBackend {
 
   @Override
   public Fetch plan(GuardedQuery query, Statement statement) {
-    StatedSizes.check(query.sql());
     Projection projection = new Projection(query.outputs().size(), options.fetchedCellChars());
     return new Fetch(Sql.sendable(projection.around(query.sql())), projection::read);
   }

@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.guard.parse.StoredSql;
 import warehousecontext.sql.Additions;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
@@ -218,21 +219,18 @@ final class InformationSchema {
    * The server lists no columns for what it cannot open. A broken view gets those of its text, so
    * that a query reaches the server and is told what is wrong.
    */
-  private static Table usable(Table table) {
+  private Table usable(Table table) {
     if (!table.columns().isEmpty()) {
       return table;
     }
     Table.Builder mended = table.toBuilder();
-    List<String> aliases =
-        SelectList.of(Objects.requireNonNullElse(table.viewSql(), "")).items().stream()
-            .map(SelectList.Item::alias)
-            .toList();
-    if (aliases.isEmpty() || aliases.contains("")) {
+    List<String> aliases = StoredSql.aliases(Objects.requireNonNullElse(table.viewSql(), ""), dialect);
+    if (aliases.isEmpty()) {
       return mended
           .withheld("Withheld: the server cannot open it, as it is broken or locked.")
           .build();
     }
-    aliases.forEach(alias -> mended.column(unquoted(alias.substring(1, alias.length() - 1)), ""));
+    aliases.forEach(alias -> mended.column(alias, ""));
     return mended.build();
   }
 

@@ -14,6 +14,8 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Variants;
+import warehousecontext.guard.rewrite.CastOutputs;
+import warehousecontext.guard.rewrite.CutOutputs;
 import warehousecontext.warehouse.Cells;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.Values;
@@ -28,20 +30,14 @@ import warehousecontext.warehouse.WarehouseOptions;
  * <p>A value that may be long is cut in the server: {@code SELECT left(body, 4064) FROM docs}.
  */
 final class ResultShape {
-  private static final Pattern LONG_TYPE = Pattern.compile("(?i)(medium|long)(text|blob)|json");
-  private static final Pattern LENGTHENS =
-      Pattern.compile("(?i)\\b(repeat|space|[lr]pad|group_concat|json_\\w+agg)\\(");
-
-  /** These compare or repeat whole rows, or have several select lists. */
-  private static final Pattern NEEDS_WHOLE_ROWS =
-      Pattern.compile("\\b(DISTINCT|UNION|EXCEPT|INTERSECT|ROLLUP)\\b");
+  private static final Pattern BIT_OR_LONG =
+      Pattern.compile("(?i)bit|(medium|long)(text|blob)|json");
 
   private final WarehouseOptions options;
+
+  // Outputs, counted from 0.
   private final Set<Integer> bits = new HashSet<>();
-
-  /** By their outputs, counted from 0, and whether each is JSON. */
-  private final Map<Integer, Boolean> longOnes = new HashMap<>();
-
+  private final Set<Integer> cut = new HashSet<>();
   private final Set<Integer> cutJson = new HashSet<>();
 
   private ResultShape(WarehouseOptions options) {
@@ -53,25 +49,18 @@ final class ResultShape {
     ResultShape shape = new ResultShape(options);
     Variants variants = query.variants().orElse(null);
     String sql = query.sql();
-    if (variants != null && mayNeedAdapting(sql, variants.tables())) {
+    if (variants != null && mayNeedAdapting(variants)) {
       try (ResultSet empty = statement.executeQuery(variants.withoutRows())) {
-        shape.learn(empty.getMetaData());
+        shape.learn(empty.getMetaData(), variants);
       }
-      sql = shape.cut(variants.withNumbers(shape.bits));
+      sql = variants.with(new CastOutputs(shape.bits, "UNSIGNED"), new CutOutputs(shape.cut, "left", shape.kept()));
     }
     return new Fetch(sql, Cells.rows(shape::cell));
   }
 
-  private static boolean mayNeedAdapting(String sql, List<Table> read) {
-    return LENGTHENS.matcher(sql).find()
-        || read.stream()
-            .flatMap(table -> table.columns().stream())
-            .anyMatch(column -> column.type().startsWith("bit") || isLongAndIn(sql, column));
-  }
-
-  private static boolean isLongAndIn(String sql, Column column) {
-    return LONG_TYPE.matcher(column.type()).lookingAt()
-        && sql.contains(column.name().replace("`", "``"));
+  private static boolean mayNeedAdapting(Variants variants) {
+    return variants.lengthens()
+        || variants.sourceTypes().anyMatch(type -> BIT_OR_LONG.matcher(type).lookingAt());
   }
 
   /** Whether a column holds text or bytes, and may hold more than so many. */
@@ -81,48 +70,18 @@ final class ResultShape {
         && (most <= 0 || most > length);
   }
 
-  private void learn(ResultSetMetaData columns) throws SQLException {
+  private void learn(ResultSetMetaData columns, Variants variants) throws SQLException {
     for (int i = 0; i < columns.getColumnCount(); i++) {
       String type = columns.getColumnTypeName(i + 1);
       if (type.equals("BIT")) {
         bits.add(i);
-      } else if (mayBeLong(columns, i + 1, kept())) {
-        longOnes.put(i, type.equals("JSON"));
-      }
-    }
-  }
-
-  private String cut(String sql) {
-    SelectList list = SelectList.of(sql);
-    if (NEEDS_WHOLE_ROWS.matcher(list.outline()).find()) {
-      return sql;
-    }
-    StringBuilder cut = new StringBuilder(sql);
-    for (int i = list.items().size() - 1; i >= 0; i--) {
-      SelectList.Item item = list.items().get(i);
-      Boolean json = longOnes.get(i);
-      if (json != null && !isUsedAgain(sql, list, i)) {
-        cut.insert(item.value().end(), ", " + kept() + ")").insert(item.value().start(), "left(");
-        if (json) {
+      } else if (mayBeLong(columns, i + 1, kept()) && variants.mayCut(i)) {
+        cut.add(i);
+        if (type.equals("JSON")) {
           cutJson.add(i);
         }
       }
     }
-    return cut.toString();
-  }
-
-  /** Whether another clause may mean this item, by its position, its alias or its text. */
-  private static boolean isUsedAgain(String sql, SelectList list, int index) {
-    SelectList.Item item = list.items().get(index);
-    String outline = list.outline();
-    int end = list.items().get(list.items().size() - 1).value().end();
-    int grouping = Math.max(outline.indexOf(" GROUP BY "), outline.indexOf(" HAVING "));
-    return Pattern.compile("(BY|,) " + (index + 1) + "\\b").matcher(outline).find(end)
-        || (!item.alias().isEmpty()
-            && Pattern.compile("(?<!\\.|AS )" + Pattern.quote(item.alias()) + "(?!\\.)")
-                .matcher(sql)
-                .find())
-        || (grouping >= 0 && sql.indexOf(item.value().in(sql).strip(), end) >= 0);
   }
 
   /** Cut JSON arrives as text, and can be parsed only if it is whole. */

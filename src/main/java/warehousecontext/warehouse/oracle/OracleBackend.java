@@ -25,7 +25,6 @@ import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.MetadataBuilder;
 import warehousecontext.warehouse.Reading;
-import warehousecontext.warehouse.StatedSizes;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
@@ -95,7 +94,6 @@ public final class OracleBackend implements JdbcBackend {
       throw new Refusal(
           Refusal.Code.WAREHOUSE, "This connection is read-only: it sends only queries.");
     }
-    StatedSizes.check(query.sql());
     statement.execute("SET TRANSACTION READ ONLY");
     return JdbcBackend.super.plan(query, statement);
   }

@@ -143,8 +143,7 @@ public final class PostgresBackend implements JdbcBackend {
     String path = reader.searchPath.statements(query);
     Results results = new Results(reader.types, options.fetchedCellChars());
     boolean cut = overflowed.contains(query) && !query.outputs().isEmpty();
-    String whole = GiantValues.bounded(query.sql());
-    String sql = cut ? results.cutSql(whole, query.outputs().size()) : whole;
+    String sql = cut ? results.cutSql(query.sql(), query.outputs().size()) : query.sql();
     return new Fetch(
         Transactions.around(sql, query, path, reader.session, version, options),
         cut ? results.cutReader() : results.reader());

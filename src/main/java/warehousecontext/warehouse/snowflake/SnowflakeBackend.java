@@ -23,7 +23,6 @@ import warehousecontext.warehouse.Cells;
 import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.Reading;
-import warehousecontext.warehouse.StatedSizes;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.TableReader;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -145,7 +144,6 @@ public final class SnowflakeBackend implements JdbcBackend {
 
   @Override
   public ResultSet execute(Statement statement, String sql) throws SQLException {
-    StatedSizes.check(sql);
     // The pool's check of an idle connection can have replaced its session too.
     afterUse(statement.getConnection());
     // A statement's own timeout takes the place of the session's, even if it is longer.

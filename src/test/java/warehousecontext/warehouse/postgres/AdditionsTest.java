@@ -117,7 +117,7 @@ class AdditionsTest {
           SELECT initcap('Secret'), nlevel('a')                    ¦ FUNCTION
           SELECT similarity(email::text, 'a') FROM parts           ¦ PII
           SELECT email FROM parts UNION ALL SELECT 'quiet.example' ¦ PII
-          SELECT (each('a=>1'::hstore)).to_json                    ¦ SYNTAX
+          SELECT (each('a=>1'::hstore)).to_json                    ¦ UNSUPPORTED
           SELECT enum_range(NULL::provider)                        ¦ UNSUPPORTED
           SELECT 'quiet.example'::over_provider                    ¦ UNSUPPORTED
           SELECT 'flu'::vault.illness                              ¦ UNSUPPORTED

@@ -23,6 +23,7 @@ import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.dbt.DbtManifest;
+import warehousecontext.guard.Refusal;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Reading;
@@ -116,7 +117,7 @@ class NeighboursTest {
         Agent agent = new Agent(url)) {
       Statements.execute(etl, "BEGIN; REFRESH MATERIALIZED VIEW etl.totals; LOCK raw.people");
       assertThat(agent.row("SELECT n FROM total")).containsExactly(500_500L);
-      assertThatThrownBy(() -> agent.ask("SELECT shut FROM frozen")).hasMessageContaining("locked");
+      assertThatThrownBy(() -> agent.ask("SELECT shut FROM frozen")).hasMessageContaining("locked").extracting("code").isEqualTo(Refusal.Code.UNAVAILABLE);
       assertThat(agent.row("SELECT shut FROM thawed")).containsExactly("***");
 
       Statements.execute(etl, "COMMIT");

@@ -1,24 +1,23 @@
-package warehousecontext.warehouse;
+package warehousecontext.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
-import warehousecontext.guard.Guard;
-import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 
-class StatedSizesTest {
+class BoundSizesTest {
   private static String printed(String dialect, String expression) {
     Metadata metadata = Metadata.of("DB", "S", Table.builder("S", "T").column("N", "INT").build());
     return new Guard(Catalog.of(metadata, Dialect.named(dialect)))
-        .check("SELECT " + expression + " FROM T", 1)
+        .check("SELECT " + expression + (dialect.equals("postgres") ? "" : " FROM T"), 1)
         .sql();
   }
 
@@ -37,9 +36,7 @@ class StatedSizesTest {
       oracle     | rpad('x', 1000000000, 'y')
       """)
   void constantsThatAskForAGiantValueAreRefused(String dialect, String expression) {
-    String sql = printed(dialect, expression);
-
-    assertThatThrownBy(() -> StatedSizes.check(sql))
+    assertThatThrownBy(() -> printed(dialect, expression))
         .isInstanceOfSatisfying(
             Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.TOO_LARGE));
   }
@@ -51,13 +48,19 @@ class StatedSizesTest {
         "repeat('*', n / 1000000000)",
         "lpad(1000000000, 12, '0')",
         "sequence(1700000000, 1700086400)",
+        "sequence(n, 1700086400)",
         "sequence(0, 1000000000, 100000000)",
         "repeat(length(space(1000000)), 1000)",
         "'repeat(1, 1000000000)'"
       })
   void largeNumbersThatBuildLittleAreNot(String expression) {
-    String sql = printed("databricks", expression);
+    assertThatCode(() -> printed("databricks", expression)).doesNotThrowAnyException();
+  }
 
-    assertThatCode(() -> StatedSizes.check(sql)).doesNotThrowAnyException();
+  @Test
+  void boundsThatWouldDoubleTheQueryAtEachLevelAreRefused() {
+    String nested = "repeat(".repeat(40) + "'x'" + ", 1)".repeat(40);
+
+    assertThatThrownBy(() -> printed("postgres", nested)).hasMessageContaining("terms");
   }
 }
