@@ -1,9 +1,6 @@
 package warehousecontext.guard;
 
-import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
-import warehousecontext.catalog.Table;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Origin;
 import warehousecontext.guard.rewrite.CastOutputs;
@@ -42,7 +39,8 @@ public final class Variants {
 
   /** Whether it calls a function that can give a much longer value than it is given. */
   public boolean lengthens() {
-    return analysis.functions().stream().anyMatch(f -> f.grows() || f.has(SqlFunction.Flag.GATHERS));
+    return analysis.functions().stream()
+        .anyMatch(f -> f.grows() || f.has(SqlFunction.Flag.GATHERS));
   }
 
   /** Whether the warehouse can cut this output, counted from 0, and give the same rows. */

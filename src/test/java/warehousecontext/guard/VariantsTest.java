@@ -36,10 +36,15 @@ class VariantsTest {
           SELECT max(b) m, min(b) n FROM t ⇒ SELECT cast(max(t.b) AS UNSIGNED) AS m, min(t.b) AS n FROM
           SELECT b FROM t UNION SELECT b FROM t ⇒ UNION SELECT cast(t_1.b AS UNSIGNED) AS b FROM
           SELECT max(b) m FROM t HAVING max(b) > 0 ⇒ AS UNSIGNED) AS m FROM s.t AS t HAVING m > 0
+          SELECT b FROM v GROUP BY b HAVING b > 0 ⇒ HAVING cast(max(v.b) AS UNSIGNED) > 0
           SELECT b m FROM v GROUP BY b HAVING sum(b) > 0 ⇒ HAVING sum(v.b) > 0
           """)
   void anotherCastsAnOutputUnlessItIsATablesOwnColumn(String sql, String part) {
-    assertThat(of(sql).with(new CastOutputs(Set.of(0), "UNSIGNED"), new CutOutputs(Set.of(), "left", 9)).replace("`", "")).contains(part);
+    assertThat(
+            of(sql)
+                .with(new CastOutputs(Set.of(0), "UNSIGNED"), new CutOutputs(Set.of(), "left", 9))
+                .replace("`", ""))
+        .contains(part);
   }
 
   @ParameterizedTest

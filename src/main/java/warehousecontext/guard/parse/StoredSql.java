@@ -30,7 +30,8 @@ public record StoredSql(String query, List<Identifier> columns) {
   private static final Set<String> BETWEEN_LITERALS =
       Set.of(",", ".", "MAIN", "LIST_VALUE", "TRUE", "FALSE", "CAST", "AS", "BOOLEAN");
 
-  private static final Set<String> AFTER_SELECT_LIST = Set.of("FROM", "UNION", "EXCEPT", "INTERSECT");
+  private static final Set<String> AFTER_SELECT_LIST =
+      Set.of("FROM", "UNION", "EXCEPT", "INTERSECT");
 
   private static final Set<String> VIEW_OPTIONS =
       Set.of("CASCADED", "LOCAL", "CHECK", "OPTION", "READ", "ONLY", "NO", "DATA", ";");

@@ -88,7 +88,8 @@ public record BoundSizes() implements Rewrite {
       return number(cast.value(), unknown);
     }
     if (!(value instanceof Expr.Chain chain)
-        || chain.parts().stream().anyMatch(p -> p instanceof Operator op && !op.text().equals("*"))) {
+        || chain.parts().stream()
+            .anyMatch(p -> p instanceof Operator op && !op.text().equals("*"))) {
       return unknown;
     }
     return chain.parts().stream()
@@ -125,7 +126,9 @@ public record BoundSizes() implements Rewrite {
       int times = call.function().positionOf(Role.TIMES);
       int at = Math.max(times, call.function().positionOf(Role.LENGTH)) - 1;
       List<Expr> values = new ArrayList<>(call.values());
-      if (at < 0 || at >= values.size() || isStated(values.get(at), times > 0 ? values.get(0) : null)) {
+      if (at < 0
+          || at >= values.size()
+          || isStated(values.get(at), times > 0 ? values.get(0) : null)) {
         return expr;
       }
       Expr each = times > 0 ? call("octet_length", values.get(0)) : numeral(BYTES_A_CHARACTER);
@@ -139,7 +142,9 @@ public record BoundSizes() implements Rewrite {
       spend(tooLarge);
       Expr raised =
           Expr.Chain.of(
-              new Cast(tooLarge, "INT", Cast.Form.CAST), Operator.infix("*"), new Expr.Numeral(refused));
+              new Cast(tooLarge, "INT", Cast.Form.CAST),
+              Operator.infix("*"),
+              new Expr.Numeral(refused));
       values.set(at, call("greatest", values.get(at), raised));
       return call.withValues(values);
     }
@@ -151,7 +156,8 @@ public record BoundSizes() implements Rewrite {
     private void spend(Expr copy) {
       List<Expr> terms = new ArrayList<>();
       Rewriter.collecting(Expr.class, terms).expr(copy);
-      terms.forEach(term -> copied += term instanceof Expr.Text text ? text.text().length() + 1 : 1);
+      terms.forEach(
+          term -> copied += term instanceof Expr.Text text ? text.text().length() + 1 : 1);
       Limit.EXPANSION.check(copied);
     }
 

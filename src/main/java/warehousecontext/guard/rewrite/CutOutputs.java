@@ -28,24 +28,29 @@ public record CutOutputs(Set<Integer> outputs, String function, long length) imp
     Expr position = new Expr.Output(output + 1);
     Expr value = select.items().get(output).value().unwrapped();
     boolean grouped = !select.groupBy().isEmpty() || select.having() != null;
-    return Stream.of(select.groupBy().stream(), Stream.ofNullable(select.having()), sortedByColumns(query, Set.of(output)).orderBy().stream().map(Sort::key))
+    return Stream.of(
+            select.groupBy().stream(),
+            Stream.ofNullable(select.having()),
+            sortedByColumns(query, Set.of(output)).orderBy().stream().map(Sort::key))
         .flatMap(clause -> clause)
-        .noneMatch(key -> key.any(part -> part.equals(position) || (grouped && part.equals(value))));
+        .noneMatch(
+            key -> key.any(part -> part.equals(position) || (grouped && part.equals(value))));
   }
 
   @Override
   public Query apply(Query query, Analysis analysis) {
     SqlFunction cut = analysis.dialect().function(function, SqlFunction.Kind.SCALAR).orElseThrow();
-    return sortedByColumns(query, outputs).mapSelects(
-        select -> {
-          List<Query.Item> items = new ArrayList<>(select.items());
-          for (int output : outputs) {
-            Query.Item item = items.get(output);
-            Expr start = Call.of(cut, item.value(), new Expr.Numeral(Long.toString(length)));
-            items.set(output, new Query.Item(start, item.alias()));
-          }
-          return select.withItems(items);
-        });
+    return sortedByColumns(query, outputs)
+        .mapSelects(
+            select -> {
+              List<Query.Item> items = new ArrayList<>(select.items());
+              for (int output : outputs) {
+                Query.Item item = items.get(output);
+                Expr start = Call.of(cut, item.value(), new Expr.Numeral(Long.toString(length)));
+                items.set(output, new Query.Item(start, item.alias()));
+              }
+              return select.withItems(items);
+            });
   }
 
   /** With each sort key that is one of these outputs, and just a column, as that whole column. */

@@ -224,7 +224,8 @@ final class InformationSchema {
       return table;
     }
     Table.Builder mended = table.toBuilder();
-    List<String> aliases = StoredSql.aliases(Objects.requireNonNullElse(table.viewSql(), ""), dialect);
+    List<String> aliases =
+        StoredSql.aliases(Objects.requireNonNullElse(table.viewSql(), ""), dialect);
     if (aliases.isEmpty()) {
       return mended
           .withheld("Withheld: the server cannot open it, as it is broken or locked.")

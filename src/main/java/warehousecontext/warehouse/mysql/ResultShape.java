@@ -4,14 +4,9 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import warehousecontext.catalog.Column;
-import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Variants;
 import warehousecontext.guard.rewrite.CastOutputs;
@@ -53,7 +48,10 @@ final class ResultShape {
       try (ResultSet empty = statement.executeQuery(variants.withoutRows())) {
         shape.learn(empty.getMetaData(), variants);
       }
-      sql = variants.with(new CastOutputs(shape.bits, "UNSIGNED"), new CutOutputs(shape.cut, "left", shape.kept()));
+      sql =
+          variants.with(
+              new CastOutputs(shape.bits, "UNSIGNED"),
+              new CutOutputs(shape.cut, "left", shape.kept()));
     }
     return new Fetch(sql, Cells.rows(shape::cell));
   }

@@ -117,7 +117,10 @@ class NeighboursTest {
         Agent agent = new Agent(url)) {
       Statements.execute(etl, "BEGIN; REFRESH MATERIALIZED VIEW etl.totals; LOCK raw.people");
       assertThat(agent.row("SELECT n FROM total")).containsExactly(500_500L);
-      assertThatThrownBy(() -> agent.ask("SELECT shut FROM frozen")).hasMessageContaining("locked").extracting("code").isEqualTo(Refusal.Code.UNAVAILABLE);
+      assertThatThrownBy(() -> agent.ask("SELECT shut FROM frozen"))
+          .hasMessageContaining("locked")
+          .extracting("code")
+          .isEqualTo(Refusal.Code.UNAVAILABLE);
       assertThat(agent.row("SELECT shut FROM thawed")).containsExactly("***");
 
       Statements.execute(etl, "COMMIT");
