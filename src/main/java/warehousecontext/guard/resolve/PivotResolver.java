@@ -103,11 +103,20 @@ final class PivotResolver {
     }
     for (Heading heading : headings(axes)) {
       for (int i = 0; i < aggregates.size(); i++) {
-        Heading whole = withAggregate(heading, written.aggregates().get(i), aggregates.get(i));
+        Query.Item asWritten = written.aggregates().get(i);
+        Heading whole = withAggregate(heading, asWritten, aggregates.get(i));
         resolver.budget.spendText(whole.name.length() + whole.printed.length());
-        fields.add(new Field(whole.name, whole.printed, provenances.get(i)));
+        Field field = new Field(whole.name, whole.printed, provenances.get(i));
+        boolean labelled = aggregates.size() > 1 && asWritten.alias() == null;
+        fields.add(labelled ? field.labelling(labelOf(heading, asWritten)) : field);
       }
     }
+  }
+
+  /** What tells apart the columns that are named after an aggregate's text. */
+  private static Expr labelOf(Heading heading, Query.Item aggregate) {
+    return new Expr.Enclosed(
+        Expr.Enclosed.Brackets.PARENS, List.of(new Expr.Text(heading.name), aggregate.value()));
   }
 
   /** One for each combination of the axes' values. */

@@ -58,6 +58,10 @@ final class UnpivotResolver {
         && entry.label() == null
         && (first instanceof Expr.Star || ColumnsExpansion.find(first) != null)) {
       PivotSource.refuseSubquery(first);
+      if (first instanceof Expr.Star star && !star.rename().isEmpty()) {
+        throw new Refusal(
+            Refusal.Code.UNSUPPORTED, "RENAME in an UNPIVOT is not supported. Rename in its source.");
+      }
       SelectList list = new SelectList(resolver);
       list.add(new Query.Item(first, null), source.scope());
       return list.items().stream().map(item -> labelled(List.of(item.value()), List.of()));
@@ -83,11 +87,18 @@ final class UnpivotResolver {
     }
     List<String> names = new ArrayList<>();
     for (Expr.Column column : columns) {
+      Field field = resolver.bindings.field(column);
+      if (field.namedAfter() != null && !resolver.tables.forView()) {
+        // The label is a value that a query may compare, and only the warehouse knows its own.
+        throw new Refusal(
+            Refusal.Code.UNSUPPORTED,
+            "UNPIVOT labels a value with its column's name. Give %s an alias.".formatted(field.name()));
+      }
       Expr written = names.size() < asWritten.size() ? asWritten.get(names.size()) : column;
       names.add(
           dialect.has(Trait.LABELS_AS_WRITTEN) && written instanceof Expr.Name name
               ? name.last().text()
-              : resolver.bindings.field(column).name());
+              : field.name());
     }
     boolean asPrinted = names.equals(columns.stream().map(Expr.Column::name).toList());
     return new Unpivot.Entry(values, asPrinted ? null : new Expr.Text(String.join("_", names)));
