@@ -31,7 +31,10 @@ final class JsonTableParser {
           "WITH WRAPPER",
           "WITH ARRAY WRAPPER",
           "WITH CONDITIONAL WRAPPER",
-          "WITHOUT WRAPPER");
+          "WITH UNCONDITIONAL WRAPPER",
+          "WITHOUT WRAPPER",
+          "KEEP QUOTES",
+          "OMIT QUOTES");
 
   private final Grammar grammar;
   private final Dialect dialect;
@@ -55,6 +58,10 @@ final class JsonTableParser {
   }
 
   private String columns(Tokens in) {
+    // PostgreSQL stores a name for each path, which nothing here can refer to.
+    if (in.take("AS")) {
+      in.name();
+    }
     if (!in.take("COLUMNS") || in.peek().inside().isEmpty()) {
       throw unsupported();
     }
@@ -83,6 +90,8 @@ final class JsonTableParser {
         words.add("DEFAULT " + in.next().text());
       } else if (in.take("DEFAULT")) {
         words.add("DEFAULT " + dialect.string(text(in)));
+      } else if (dialect.supports("::") && in.take("::")) {
+        words.add("::" + grammar.types.read(in));
       } else if (in.take("COLLATE")) {
         words.add("COLLATE " + grammar.types.field(in.name()));
       } else if (in.phrase(OPTIONS) != null) {

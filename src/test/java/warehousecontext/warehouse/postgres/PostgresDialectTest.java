@@ -2,6 +2,7 @@ package warehousecontext.warehouse.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static warehousecontext.warehouse.postgres.TestServer.DIALECT;
 
 import java.sql.Connection;
@@ -78,12 +79,24 @@ class PostgresDialectTest {
 
   @Test
   void aViewOfEachFormIsMaskedJustWherePiiReaches() throws Exception {
-    try (Connection twin = Twin.FIRST.load(TestServer.shared().create("forms"), DIALECT)) {
-      FORMS.createViews(twin);
+    assertTraced(FORMS, "forms");
+  }
+
+  @Test
+  void jsonTableIsAnsweredAndTraced() throws Exception {
+    assumeTrue(first.getMetaData().getDatabaseMajorVersion() >= 17, "it came in release 17");
+    FormCases newer = new FormCases("postgres17");
+    newer.assertAnswered(properties);
+    assertTraced(newer, "newer_forms");
+  }
+
+  private static void assertTraced(FormCases cases, String database) throws Exception {
+    try (Connection twin = Twin.FIRST.load(TestServer.shared().create(database), DIALECT)) {
+      cases.createViews(twin);
     }
-    String url = TestServer.shared().url("postgres", "forms");
+    String url = TestServer.shared().url("postgres", database);
     try (Warehouse warehouse = TestServer.open(url, WarehouseOptions.DEFAULTS)) {
-      FORMS.assertTraced(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
+      cases.assertTraced(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
     }
   }
 
