@@ -24,6 +24,8 @@ public enum Trait {
   STRING_ALIASES,
   /** A select item's alias may be a string even without AS. */
   BARE_STRING_ALIASES,
+  /** A select item's alias may be a reserved word even without AS. */
+  KEYWORD_ALIASES,
   /** {@code 1_000} is a number. */
   DIGIT_SEPARATORS,
   /** Block comments nest. */

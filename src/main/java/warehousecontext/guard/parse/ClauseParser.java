@@ -161,7 +161,17 @@ record ClauseParser(Grammar grammar) {
     if (prefix != null) {
       return new Query.Item(value, prefix);
     }
-    return new Query.Item(value, atStringAlias(in) ? in.next().identifier() : alias(in));
+    boolean bare = atStringAlias(in) || atKeywordAlias(in);
+    return new Query.Item(value, bare ? in.next().identifier() : alias(in));
+  }
+
+  /** {@code SELECT count(*) unique, …}. */
+  private boolean atKeywordAlias(Tokens in) {
+    return grammar.dialect.has(Trait.KEYWORD_ALIASES)
+        && in.peek().is(Kind.WORD)
+        && (in.peek(1).is(",") || in.peek(1).is("FROM"))
+        && !in.peek().is("AS")
+        && Keyword.at(in, grammar.dialect) == null;
   }
 
   /** To MySQL, {@code 'a' 'b'}, {@code n'a'} and {@code _latin2 'a'} are each one literal. */

@@ -60,7 +60,8 @@ final class UnpivotResolver {
       PivotSource.refuseSubquery(first);
       if (first instanceof Expr.Star star && !star.rename().isEmpty()) {
         throw new Refusal(
-            Refusal.Code.UNSUPPORTED, "RENAME in an UNPIVOT is not supported. Rename in its source.");
+            Refusal.Code.UNSUPPORTED,
+            "RENAME in an UNPIVOT is not supported. Rename in its source.");
       }
       SelectList list = new SelectList(resolver);
       list.add(new Query.Item(first, null), source.scope());
@@ -92,7 +93,8 @@ final class UnpivotResolver {
         // The label is a value that a query may compare, and only the warehouse knows its own.
         throw new Refusal(
             Refusal.Code.UNSUPPORTED,
-            "UNPIVOT labels a value with its column's name. Give %s an alias.".formatted(field.name()));
+            "UNPIVOT labels a value with its column's name. Give %s an alias."
+                .formatted(field.name()));
       }
       Expr written = names.size() < asWritten.size() ? asWritten.get(names.size()) : column;
       names.add(

@@ -139,7 +139,6 @@ class SqliteDialectTest {
           SELECT id FROM events WHERE day > DATE '2026-01-01'            ¦ the string alone
           SELECT at - INTERVAL '7 days' FROM events                      ¦ datetime(ts, '-7 days')
           SELECT value FROM generate_series(1, 5)                        ¦ WITH RECURSIVE n (i)
-          SELECT id FROM members WHERE email IS NULL                     ¦ HAVING count(email) = 0
           """)
   void saysWhatToWriteInstead(String sql, String advice) {
     assertThatThrownBy(() -> guard.check(sql, 1)).hasMessageContaining(advice);

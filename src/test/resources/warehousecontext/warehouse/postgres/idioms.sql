@@ -97,3 +97,4 @@ SELECT at.id, start.id, sample.id FROM visits at JOIN visits AS start ON start.i
 SELECT id, ts_rank(to_tsvector('english', tier), q) FROM visits, plainto_tsquery('english', 'gold') q WHERE to_tsvector('english', tier) @@ q ORDER BY id
 SELECT json_agg(json_build_object('id', t.id) ORDER BY t.id) FROM (SELECT id FROM visits) t
 SELECT id FROM members GROUP BY id HAVING count(email) = 0 ORDER BY id
+SELECT t.unique, t.desc FROM (SELECT count(DISTINCT tier) unique, max(tier) desc FROM visits) t
