@@ -25,7 +25,7 @@ class PostgresMetadataTest {
   private static final String SCHEMA =
       """
       CREATE TYPE mood AS ENUM ('calm', 'it''s, "odd"');
-      CREATE TABLE people (id int PRIMARY KEY, email text, mood mood, city varchar(9), born date, doc jsonb,
+      CREATE TABLE people (id int PRIMARY KEY, email text, mood mood, city varchar(9), joined date, doc jsonb,
         handle text GENERATED ALWAYS AS (split_part(email, '@', 1)) STORED,
         twice int GENERATED ALWAYS AS (id * 2) STORED) PARTITION BY RANGE (id);
       CREATE TABLE people_low PARTITION OF people FOR VALUES FROM (0) TO (9);
@@ -153,13 +153,13 @@ class PostgresMetadataTest {
         "city IN ('oslo', 'lima') AND city NOT LIKE 'x%' AND city ILIKE ANY (ARRAY['o%'])",
         "city SIMILAR TO 'o%' AND city LIKE 'a!%' ESCAPE '!' AND id BETWEEN 1 AND 2",
         "mood = 'calm' AND mood = ANY ('{calm}') AND id IS DISTINCT FROM 2",
-        "extract(year FROM born) + date_part('day', born + INTERVAL '1' DAY)",
-        "date_trunc('month', born) AT TIME ZONE 'UTC' < current_timestamp(0) - INTERVAL '1 day'",
+        "extract(year FROM joined) + date_part('day', joined + INTERVAL '1' DAY)",
+        "date_trunc('month', joined) AT TIME ZONE 'UTC' < current_timestamp(0) - INTERVAL '1 day'",
         "trim(city) || substring(city FROM 2) || position('s' IN city) || city COLLATE \"C\"",
         "(doc ->> 'k')::numeric(9, 2) + jsonb_array_length(doc #> '{a,b}') - -1",
         "jsonb_extract_path_text(doc, 'a', 'b') || (string_to_array(city, 's'))[1]",
         "CASE mood WHEN 'calm' THEN coalesce(nullif(id, 0), 1.5) ELSE NULL END",
-        "sum(id) FILTER (WHERE id > 0) OVER (ORDER BY born ROWS UNBOUNDED PRECEDING)",
+        "sum(id) FILTER (WHERE id > 0) OVER (ORDER BY joined ROWS UNBOUNDED PRECEDING)",
         "(SELECT percentile_cont(0.5) WITHIN GROUP (ORDER BY person) FROM orders WHERE person ="
             + " id)",
         "(SELECT count(*) FROM generate_series(1, id) n, jsonb_each(doc), unnest(ARRAY[1]) WITH"
@@ -168,7 +168,7 @@ class PostgresMetadataTest {
             + " true)",
         "(WITH c AS (VALUES (1), (2)) SELECT DISTINCT ON (1) column1 FROM c ORDER BY 1 LIMIT 1)",
         "EXISTS (SELECT FROM orders WHERE person = id)",
-        "(born, born) OVERLAPS (born, current_date) AND current_user = 'x'",
+        "(joined, joined) OVERLAPS (joined, current_date) AND current_user = 'x'",
         "to_tsvector('english', city) @@ to_tsquery('oslo') AND B'1' = B'1'"
       })
   void aViewIsTracedColumnByColumn(String expression) throws SQLException {
