@@ -65,7 +65,7 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
     Set<Slot> group = joins.groupSlots();
     for (Call call : calls) {
       if (messages.size() < Mistakes.MOST_OF_A_CODE) {
-        Repeats repeats = new Repeats(call, joins, group, null);
+        Repeats repeats = new Repeats(call, joins, group, List.of());
         (countsRows(call, joins) ? checkCount(repeats) : checkAmount(repeats))
             .ifPresent(messages::add);
       }
@@ -116,12 +116,13 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
   private Optional<String> checkAmount(Repeats all) {
     Call call = all.aggregate();
     List<Expr> inputs = inputs(call);
+    List<Outcome> outcomes = Outcome.of(inputs.get(0));
     List<Outcome> amounts =
-        Outcome.of(inputs.get(0)).stream()
-            .filter(outcome -> !all.joins().isMark(outcome.result()))
-            .toList();
-    // The condition of an ELSE is not worked out, and it may be what picks one row.
-    boolean chosen = !amounts.isEmpty() && amounts.stream().allMatch(b -> b.condition() != null);
+        outcomes.stream().filter(outcome -> !all.joins().isMark(outcome.result())).toList();
+    // After THEN 0, the condition of an ELSE may be what picks one row, and is not worked out.
+    boolean chosen =
+        !amounts.isEmpty()
+            && (amounts.equals(outcomes) || amounts.stream().allMatch(b -> b.condition() != null));
     List<Expr> parts = chosen ? amounts.stream().map(Outcome::result).toList() : inputs;
     Expr amount =
         parts.size() == 1 ? parts.get(0) : new Expr.Enclosed(Expr.Enclosed.Brackets.PARENS, parts);
@@ -148,7 +149,7 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
     joins.assume(condition);
     Window window = call.over();
     Set<Slot> group = window == null ? joins.groupSlots() : joins.groupSlots(window.partitionBy());
-    return new Repeats(call, joins, group, null);
+    return new Repeats(call, joins, group, List.of());
   }
 
   private JoinReader read() {

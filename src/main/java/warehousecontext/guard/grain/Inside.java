@@ -40,6 +40,18 @@ record Inside(Analysis analysis, Query query, List<String> columns) {
             && compound.branches().stream().allMatch(b -> !b.isSliced() && isUnion(b)));
   }
 
+  /** The keys of each DISTINCT, GROUP BY or UNION that makes one row of several in a branch. */
+  List<List<Expr>> collapses(Query.Select branch) {
+    List<List<Expr>> keys = new ArrayList<>();
+    if (QueryKeys.collapses(branch)) {
+      keys.add(QueryKeys.collapsedBy(branch));
+    }
+    if (dropsDuplicates()) {
+      keys.add(branch.values());
+    }
+    return keys;
+  }
+
   /** Whether a UNION without ALL drops rows that are alike. */
   boolean dropsDuplicates() {
     return dropsDuplicates(query);

@@ -77,6 +77,10 @@ final class JoinReader {
     return select;
   }
 
+  boolean isOutermost() {
+    return depth == 0;
+  }
+
   /** The item behind a column of a subquery that only passes rows on; null for any other value. */
   @Nullable Item behind(Expr value) {
     return value instanceof Expr.Column column ? items.get(column) : null;

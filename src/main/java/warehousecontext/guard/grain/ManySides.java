@@ -21,19 +21,20 @@ record ManySides(JoinGraph graph, Fixed fixed) {
     return new ManySides(graph, graph.fix(rows, values));
   }
 
-  Stream<Node> all() {
-    return graph.nodes.stream().filter(this::includes);
-  }
-
   boolean any() {
     return graph.nodes.stream().anyMatch(this::includes);
   }
 
-  /** Those that still make several rows of the result, after the SELECT's DISTINCT or GROUP BY. */
-  Stream<Node> keptApartBy(List<Expr> keys, JoinReader joins) {
-    List<Set<Slot>> open =
-        keys.stream().map(joins::slots).filter(key -> !fixed.hasAll(key)).toList();
-    return all().filter(many -> open.stream().anyMatch(fixed.with(many)::hasAll));
+  /** Those that still make several rows once the rows are collapsed by each list of keys. */
+  Stream<Node> keptApartBy(List<List<Expr>> collapses, JoinReader joins) {
+    return graph.nodes.stream()
+        .filter(this::includes)
+        .filter(many -> collapses.stream().allMatch(keys -> varyWith(many, keys, joins)));
+  }
+
+  private boolean varyWith(Node many, List<Expr> keys, JoinReader joins) {
+    Fixed withMany = fixed.with(many);
+    return keys.stream().map(joins::slots).anyMatch(k -> !fixed.hasAll(k) && withMany.hasAll(k));
   }
 
   boolean includes(Node node) {
@@ -72,20 +73,10 @@ record ManySides(JoinGraph graph, Fixed fixed) {
       ManySides sides =
           given(branch.graph, Set.of(branch.joinFromOutside(values, fromKey)), Set.of());
       matching += sides.any() ? 1 : 0;
-      several += sides.reachResult(branch, inside).findAny().isPresent() ? 1 : 0;
+      several += sides.keptApartBy(inside.collapses(select), branch).findAny().isPresent() ? 1 : 0;
     }
     return picksBranch
         ? several > 0 && several == branches.size()
         : several > 0 || (matching > 1 && !inside.dropsDuplicates());
-  }
-
-  /** Those that make several rows of the result of one branch of a query. */
-  Stream<Node> reachResult(JoinReader branch, Inside inside) {
-    Query.Select select = branch.select();
-    Stream<Node> sides =
-        QueryKeys.collapses(select) ? keptApartBy(QueryKeys.collapsedBy(select), branch) : all();
-    return inside.dropsDuplicates()
-        ? sides.filter(keptApartBy(select.values(), branch).toList()::contains)
-        : sides;
   }
 }

@@ -33,14 +33,20 @@ public final class Mistakes {
 
   /** The warnings for a whole statement. */
   public List<Warning> in(Analysis analysis) {
-    return RULES.stream()
-        .flatMap(
-            rule ->
-                rule.messages
-                    .apply(analysis, definitions)
-                    .distinct()
-                    .limit(MOST_OF_A_CODE)
-                    .map(message -> new Warning(rule.code, message)))
-        .toList();
+    return RULES.stream().flatMap(rule -> apply(rule, analysis).stream()).toList();
+  }
+
+  private List<Warning> apply(Rule rule, Analysis analysis) {
+    try {
+      return rule.messages
+          .apply(analysis, definitions)
+          .distinct()
+          .limit(MOST_OF_A_CODE)
+          .map(message -> new Warning(rule.code, message))
+          .toList();
+    } catch (StackOverflowError tooDeep) {
+      // A rule follows a value through subqueries and views, each of which may be deeply nested.
+      return List.of();
+    }
   }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.grain.JoinGraph.Fixed;
 import warehousecontext.guard.grain.JoinGraph.Node;
 import warehousecontext.guard.grain.JoinGraph.Slot;
@@ -18,9 +17,9 @@ import warehousecontext.sql.SqlFunction.Flag;
  * SELECT, or by those of the views, unions and grouped subqueries that the value comes through.
  *
  * @param group the columns that have one value for all those rows
- * @param inside the query that {@code joins} is a branch of, once the search has gone into one
+ * @param collapses the keys by which the rows are grouped or made distinct on their way to it
  */
-record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, @Nullable Inside inside) {
+record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, List<List<Expr>> collapses) {
 
   /** The repeat of an amount, which is summed, averaged or counted. */
   Optional<Repeat> ofAmount(Expr amount) {
@@ -38,34 +37,44 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, @Nullable Insi
    */
   Optional<Repeat> ofTest(Expr test) {
     Set<Slot> read = joins.slots(test);
-    Fixed inGroup = joins.graph.fix(Set.of(), group);
-    return read.stream().allMatch(slot -> inGroup.hasOneRowOf(slot.node()))
-        ? Optional.empty()
-        : find(read, true);
+    return read.isEmpty() ? Optional.empty() : find(read, true);
   }
 
   private Optional<Repeat> find(Set<Slot> read, boolean tests) {
-    JoinGraph graph = joins.graph;
-    if (aggregate.has(Flag.AVERAGES) && graph.fix(Set.of(), group).hasAll(read)) {
+    Set<Node> own = JoinGraph.nodesOf(read);
+    Fixed inGroup = joins.graph.fix(Set.of(), group);
+    // Repeats do not change the average of one value, and a count of one row is of its matches.
+    if ((aggregate.has(Flag.AVERAGES) && inGroup.hasAll(read))
+        || ((tests || aggregate.counts()) && own.stream().allMatch(inGroup::hasOneRowOf))) {
       return Optional.empty();
     }
-    Set<Node> own = JoinGraph.nodesOf(read);
     // In qty * price, the row of the item decides that of the product.
     Optional<Node> finest = own.stream().filter(node -> decides(node, own)).findFirst();
     Slot slot = firstOf(finest.orElse(own.iterator().next()), read);
-    ManySides sides = ManySides.given(graph, own, group);
-    Stream<Node> many = inside == null ? sides.all() : sides.reachResult(joins, inside);
-    return many.filter(node -> !tests || countsOwnRows(slot.node(), node))
-        // A table that links two others gives the rows of their product.
-        .filter(node -> finest.isPresent() || !decides(node, own))
+    ManySides sides = ManySides.given(joins.graph, own, group);
+    boolean plain = !tests && collapses.isEmpty();
+    return sides
+        .keptApartBy(collapses, joins)
+        .filter(many -> !tests || countsOwnRows(slot.node(), many))
+        .filter(many -> !(isLookUp(read, many, finest.isPresent()) && decides(many, own)))
         .findFirst()
-        .<Repeat>map(node -> new Repeat.Joined(slot, node))
-        .or(() -> tests || collapses() ? Optional.empty() : unjoined(slot, read, finest, sides))
-        .or(() -> own.size() > 1 || collapses() ? Optional.empty() : within(slot, read, tests));
+        .<Repeat>map(many -> new Repeat.Joined(slot, many))
+        .or(() -> plain ? crossed(slot, sides.fixed()) : Optional.empty())
+        .or(() -> plain && finest.isEmpty() ? paired(read) : Optional.empty())
+        .or(() -> own.size() == 1 ? within(slot, read, tests) : Optional.empty());
   }
 
-  private boolean collapses() {
-    return inside != null && (inside.dropsDuplicates() || QueryKeys.collapses(joins.select()));
+  /**
+   * Whether the value looks meant for each row of {@code many}: a price that is joined on after it,
+   * or a product of two tables that it links.
+   */
+  private boolean isLookUp(Set<Slot> read, Node many, boolean ofOneRow) {
+    return !ofOneRow
+        || (Terms.isPerUnit(read) && !comesBefore(read.iterator().next().node(), many));
+  }
+
+  private boolean comesBefore(Node one, Node other) {
+    return joins.graph.nodes.indexOf(one) < joins.graph.nodes.indexOf(other);
   }
 
   private boolean decides(Node node, Set<Node> others) {
@@ -79,8 +88,7 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, @Nullable Insi
 
   /** A {@code count(DISTINCT o.id)} beside it shows too that orders are being counted. */
   private boolean countsOwnRows(Node tested, Node many) {
-    List<Node> nodes = joins.graph.nodes;
-    return nodes.indexOf(tested) < nodes.indexOf(many)
+    return comesBefore(tested, many)
         || joins.select().values().stream()
             .anyMatch(value -> value.anyCall(call -> countsKeyOf(tested, call)));
   }
@@ -91,13 +99,12 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, @Nullable Insi
         && joins.slot(call.values().get(0)).filter(s -> s.node() == node && s.isKey()).isPresent();
   }
 
-  private Optional<Repeat> unjoined(
-      Slot slot, Set<Slot> read, Optional<Node> finest, ManySides sides) {
+  /** Only in the query's own joins: a view's author crosses a table on purpose. */
+  private Optional<Repeat> crossed(Slot slot, Fixed fixed) {
     return joins.graph.nodes.stream()
-        .filter(node -> inside == null && node.crossed && !sides.fixed().hasOneRowOf(node))
+        .filter(node -> joins.isOutermost() && node.crossed && !fixed.hasOneRowOf(node))
         .findFirst()
-        .<Repeat>map(node -> new Repeat.Crossed(slot, node))
-        .or(() -> finest.isPresent() ? Optional.empty() : paired(read));
+        .map(node -> new Repeat.Crossed(slot, node));
   }
 
   /**
@@ -147,7 +154,9 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, @Nullable Insi
       if (isUnique(node, branch, behind, branch.slots(value), same)) {
         continue;
       }
-      Repeats deeper = new Repeats(aggregate, branch, same, behind);
+      List<List<Expr>> keys = behind.collapses(branch.select());
+      collapses.forEach(own -> keys.add(behind.values(branch.select(), deciding(node, own))));
+      Repeats deeper = new Repeats(aggregate, branch, same, keys);
       Optional<Repeat> cause =
           tests || branch.isMark(value) ? deeper.ofTest(value) : deeper.ofAmount(value);
       if (cause.isPresent()) {
@@ -155,6 +164,25 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, @Nullable Insi
       }
     }
     return Optional.empty();
+  }
+
+  /** The node's columns that are among the keys, or that join it to a table whose columns are. */
+  private List<String> deciding(Node node, List<Expr> keys) {
+    Fixed inGroup = joins.graph.fix(Set.of(), group);
+    List<Slot> read =
+        joins.slots(new Expr.Chain(keys)).stream().filter(key -> !inGroup.has(key)).toList();
+    Stream<Slot> joining =
+        joins.graph.dependencies.stream()
+            .filter(equation -> equation.to().node() == node)
+            .map(JoinGraph.Dependency::to)
+            .filter(by -> read.stream().anyMatch(key -> key.node() != node && follows(key, by)));
+    return Stream.concat(read.stream().filter(slot -> slot.node() == node), joining)
+        .map(Slot::column)
+        .toList();
+  }
+
+  private boolean follows(Slot slot, Slot from) {
+    return joins.graph.fix(Set.of(), Set.of(from)).has(slot);
   }
 
   private static boolean addsUp(Call call) {

@@ -1,7 +1,9 @@
 package warehousecontext.guard.grain;
 
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
 import warehousecontext.guard.grain.JoinGraph.Slot;
 import warehousecontext.sql.Call;
@@ -17,20 +19,49 @@ import warehousecontext.sql.SqlFunction.Flag;
  * <p>{@code i.qty * i.price + o.freight} adds one amount for each item and one for each order, and
  * a join can repeat the second alone.
  */
-record Terms(JoinReader joins) {
+final class Terms {
   /** What is looked up for each row of another table, and meant to count once for each. */
   private static final Pattern PER_UNIT =
       Pattern.compile("(?i)(?!.*(total|ship|freight|deliver)).*(price|cost|rate).*");
 
   private static final Pattern TIME = Pattern.compile("(?i)date|time");
 
+  private final JoinReader joins;
+
+  // What is known of the items of subqueries, each of which many others may read.
+  private final IdentityHashMap<JoinReader.Item, List<Set<Slot>>> splits;
+  private final IdentityHashMap<JoinReader.Item, Boolean> shares;
+
+  Terms(JoinReader joins) {
+    this.joins = joins;
+    this.splits = new IdentityHashMap<>();
+    this.shares = new IdentityHashMap<>();
+  }
+
+  private Terms(JoinReader.Item item, Terms outer) {
+    this.joins = item.reader();
+    this.splits = outer.splits;
+    this.shares = outer.shares;
+  }
+
+  private <T> T of(
+      JoinReader.Item item,
+      IdentityHashMap<JoinReader.Item, T> known,
+      BiFunction<Terms, Expr, T> work) {
+    T found = known.get(item);
+    if (found == null) {
+      found = work.apply(new Terms(item, this), item.value());
+      known.put(item, found);
+    }
+    return found;
+  }
+
   /** The amounts in a sum. */
   List<Set<Slot>> split(Expr value) {
-    joins.graph.effort.spend(1);
     Expr expr = value.unwrapped();
     JoinReader.Item behind = joins.behind(expr);
     if (behind != null) {
-      return new Terms(behind.reader()).split(behind.value());
+      return of(behind, splits, Terms::split);
     }
     List<Expr> varying = expr.children().stream().filter(this::readsColumns).toList();
     if (expr instanceof Expr.Chain chain && Arithmetic.isAll(chain.parts())) {
@@ -39,9 +70,14 @@ record Terms(JoinReader joins) {
         return varying.stream().allMatch(this::isAmount) ? added(products) : whole(expr);
       }
     }
-    return varying.size() == 1 && keepsAmounts(expr) && !isShare(expr)
-        ? split(varying.get(0))
-        : whole(expr);
+    boolean scaled =
+        varying.size() == 1
+            && keepsAmounts(expr)
+            && !dividesByComputed(expr)
+            && expr.children().stream()
+                .filter(part -> !varying.contains(part))
+                .noneMatch(this::isShare);
+    return scaled ? split(varying.get(0)) : whole(expr);
   }
 
   /** The value as one amount; or none if it reads no column, or shares one out among rows. */
@@ -56,10 +92,10 @@ record Terms(JoinReader joins) {
             .distinct()
             .toList();
     boolean mixes = JoinGraph.nodesOf(terms.stream().flatMap(Set::stream).toList()).size() > 1;
-    return terms.stream().filter(term -> !(mixes && isLookedUp(term))).toList();
+    return terms.stream().filter(term -> !(mixes && isPerUnit(term))).toList();
   }
 
-  private static boolean isLookedUp(Set<Slot> term) {
+  static boolean isPerUnit(Set<Slot> term) {
     return term.size() == 1 && PER_UNIT.matcher(term.iterator().next().column()).matches();
   }
 
@@ -90,10 +126,9 @@ record Terms(JoinReader joins) {
   private boolean isShare(Expr value) {
     return value.any(
         part -> {
-          joins.graph.effort.spend(1);
           JoinReader.Item behind = joins.behind(part);
           return behind != null
-              ? new Terms(behind.reader()).isShare(behind.value())
+              ? of(behind, shares, Terms::isShare)
               : (part instanceof Call call && call.over() != null) || dividesByComputed(part);
         });
   }
