@@ -23,6 +23,13 @@ final class Comments {
       return merged;
     }
     Table.Builder table = merged.toBuilder().changeColumns(column -> redacted(column, stored));
+    // The measures of a metric view are described by their columns' comments.
+    for (Metric metric : merged.metrics()) {
+      String comment = metric.description();
+      if (comment != null && tells(comment) && merged.isMeasure(metric.name())) {
+        table.metric(new Metric(metric.name(), metric.sql(), PersonalText.redact(comment)));
+      }
+    }
     String description = merged.description();
     boolean cleared = merged.columns().stream().allMatch(Column::piiCleared);
     if (description != null && description.equals(stored.description()) && !cleared) {

@@ -42,7 +42,7 @@ record Mention(String token, Personal kind, Strength strength, String owner) {
   private static Optional<Mention> of(
       List<String> before, String token, String ownerAfter, String type) {
     Term term = TERMS.term(token);
-    if (term == null || before.stream().anyMatch(word -> TERMS.is(Role.NEGATORS, word))) {
+    if (term == null || isNegated(before)) {
       return Optional.empty();
     }
     Personal kind = term.kind();
@@ -73,6 +73,11 @@ record Mention(String token, Personal kind, Strength strength, String owner) {
       return count ? Strength.ALONE : Strength.ALWAYS;
     }
     return term.kind().masked() ? Strength.OF_A_PERSON : term.strength();
+  }
+
+  private static boolean isNegated(List<String> before) {
+    return before.stream().anyMatch(word -> TERMS.is(Role.NEGATORS, word))
+        || TERMS.is(Role.NEAR_NEGATORS, ownerBefore(before));
   }
 
   private static String ownerBefore(List<String> before) {

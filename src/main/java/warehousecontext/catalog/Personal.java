@@ -53,7 +53,7 @@ public enum Personal {
       case FRACTION -> this == PAY || this == HEALTH || this == POSITION;
       case NUMBER ->
           switch (this) {
-            case EMAIL, NAME, LOGIN, ADDRESS, SECRET, PHOTO, FREE_TEXT -> false;
+            case EMAIL, NAME, LOGIN, ADDRESS, PHOTO, FREE_TEXT -> false;
             default -> true;
           };
     };

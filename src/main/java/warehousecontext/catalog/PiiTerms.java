@@ -51,6 +51,8 @@ final class PiiTerms {
     QUALIFIERS,
     /** Makes a question or a count of any term after it: {@code has_email}. */
     NEGATORS,
+    /** The same for the next term only: {@code tipo_telefono}, but not {@code use_case_email}. */
+    NEAR_NEGATORS,
     /** Says nothing of what a table's rows are: {@code dim_customer_history}. */
     TABLE_WORDS,
     /** A column's name that its table's name completes to a term: {@code api_keys.key}. */

@@ -139,7 +139,7 @@ final class Options {
       names = "--detect-pii",
       paramLabel = "on|off",
       scope = INHERIT,
-      description = "Treat columns with unmistakable names, such as email, as PII (on).")
+      description = "Mask columns named like email, and redact identifiers in text (on).")
   Switch detectPii = Switch.ON;
 
   @Option(

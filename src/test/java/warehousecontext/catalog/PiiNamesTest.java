@@ -59,7 +59,7 @@ class PiiNamesTest {
   }
 
   @Test
-  void unmistakableNamesArePersonalInAnySpelling() {
+  void plainNamesArePersonalInAnySpelling() {
     assertThat(
             names(
                 """
@@ -124,7 +124,7 @@ class PiiNamesTest {
   }
 
   @Test
-  void aFieldWithAnUnmistakableNameMakesItsColumnPersonal() {
+  void aFieldWithAPersonalNameMakesItsColumnPersonal() {
     assertThat(
             List.of(
                 "STRUCT(email VARCHAR, phone_number VARCHAR)",

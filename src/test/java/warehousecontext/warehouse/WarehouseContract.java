@@ -308,6 +308,24 @@ public abstract class WarehouseContract {
         .containsExactly(List.of(start + "***…[cut]"), List.of("Call ***."));
   }
 
+  @Test
+  void theComputedColumnsThatInitOffersGiveTheirValues() throws SQLException {
+    execute(
+        "CREATE TABLE joiners (n INTEGER, email VARCHAR(40), dob DATE, doc JSON)",
+        "INSERT INTO joiners VALUES (1, 'a@one.example', '1987-02-03', '{\"plan\": \"pro\"}')",
+        "INSERT INTO joiners VALUES (2, 'secret', NULL, '{}')");
+    warehouse.nameWasMissing();
+    Catalog opened =
+        Catalog.merge(
+            warehouse.metadata(), warehouse.dialect(), List.of(Offered.columns(warehouse.dialect())), true);
+    GuardedQuery query = new Guard(Tracer.of(opened).catalog()).check(Offered.QUERY, 9);
+
+    List<List<Object>> rows = warehouse.run(query, new Cancellation()).values();
+
+    assertThat(JsonText.write(rows.get(0))).matches("\\[\"one.example\",1980(\\.0)?,\"pro\"]");
+    assertThat(rows.get(1)).doesNotContain("secret");
+  }
+
   protected final void execute(String... statements) throws SQLException {
     try (Connection admin = admin()) {
       Statements.execute(admin, statements);
