@@ -89,9 +89,9 @@ public enum Form {
       Pattern.compile(
           "(?s)-----BEGIN [A-Z ]{0,20}PRIVATE KEY.*?(?:-----END [A-Z ]{0,40}-----|\\z)");
 
-  /** Not a part of a UUID, a decimal or a code such as {@code ORD-123-45-6789}. */
+  /** Not a part of a decimal or of a longer code. */
   private static Pattern number(String digits) {
-    return Pattern.compile("(?<!\\w-|\\d\\.|_)" + digits + "(?!\\w|-\\w|\\.\\d)");
+    return Pattern.compile("(?<!\\d\\.|_)" + digits + "(?!\\w|-\\w|\\.\\d)");
   }
 
   /** The address whose {@code @}, or a URL's {@code %40}, is here. */
@@ -111,7 +111,9 @@ public enum Form {
   static @Nullable Found startingAt(String text, int at) {
     char first = text.charAt(at);
     if (isDigit(first)) {
-      return isLongNumber(text, at) ? numberAt(text, at) : null;
+      // As in a UUID, or in ORD-123-45-6789.
+      boolean inCode = at > 1 && text.charAt(at - 1) == '-' && continuesWord(text, at - 2);
+      return !inCode && isLongNumber(text, at) ? numberAt(text, at) : null;
     }
     if (first == '+') {
       return PHONE.match(PHONE_NUMBER, text, at);
@@ -137,6 +139,9 @@ public enum Form {
   }
 
   private static @Nullable Found numberAt(String text, int at) {
+    if (text.charAt(at + 3) == '-') {
+      return SOCIAL_SECURITY.match(SOCIAL_SECURITY_NUMBER, text, at);
+    }
     for (Pattern layout : CARD_NUMBERS) {
       Found card = CARD.match(layout, text, at);
       if (card != null
@@ -144,7 +149,7 @@ public enum Form {
         return card;
       }
     }
-    return SOCIAL_SECURITY.match(SOCIAL_SECURITY_NUMBER, text, at);
+    return null;
   }
 
   /** By its issuer's prefix and length, and Luhn's checksum. */

@@ -82,7 +82,7 @@ public final class PiiNames {
   private static List<Personal> kinds(Reading column, Subject subject) {
     List<Mention> mentions = new ArrayList<>(column.mentions());
     if (isPart(column)) {
-      completed(column, subject).forEach(mentions::addAll);
+      mentions.addAll(completed(column, subject));
     }
     List<Personal> kinds = new ArrayList<>();
     mentions.stream().filter(m -> m.holdsIn(subject)).forEach(m -> kinds.add(m.kind()));
@@ -95,17 +95,18 @@ public final class PiiNames {
   }
 
   /** {@code cards.number} reads as card number, and {@code api_keys.key} as API key. */
-  private static List<List<Mention>> completed(Reading column, Subject table) {
+  private static List<Mention> completed(Reading column, Subject table) {
     String part = column.tokens().get(0);
-    List<List<Mention>> mentions = new ArrayList<>();
+    List<Mention> mentions = new ArrayList<>();
     List<String> starts = new ArrayList<>(List.of(table.head(), table.modifier() + table.head()));
+    // A part that repeats the table, as acct_number in bank_accounts, stands in for its last word.
     if (part.startsWith(table.head().substring(0, Math.min(3, table.head().length())))) {
       starts.add(table.modifier());
     }
     for (String start : starts) {
       List<String> tokens = new ArrayList<>(column.tokens());
       tokens.set(0, start + part);
-      mentions.add(Mention.in(tokens, column.type()));
+      mentions.addAll(Mention.in(tokens, column.type()));
     }
     return mentions;
   }

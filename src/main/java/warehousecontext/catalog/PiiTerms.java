@@ -172,7 +172,10 @@ final class PiiTerms {
   /** A word that runs known ones together, as the fewest of them; any other as it is. */
   private List<String> split(String word) {
     int length = word.length();
-    if (length < 4 || length > LONGEST_WORD || known.contains(word)) {
+    if (length < 4
+        || length > LONGEST_WORD
+        || Character.isDigit(word.charAt(0))
+        || known.contains(word)) {
       return List.of(word);
     }
     // The best split of each ending that has one, by where that ending starts.
@@ -225,8 +228,9 @@ final class PiiTerms {
     return entries;
   }
 
+  /** Entries are written in lower case, so there is no need to look for their words. */
   private static String joined(String entry) {
-    return String.join("", words(entry));
+    return (isAscii(entry) ? entry : folded(entry)).replace(" ", "").replace("'", "");
   }
 
   private static boolean isAscii(String text) {

@@ -33,7 +33,7 @@ record Subject(List<String> words, Subject.Kind kind) {
     List<String> tokens = telling(TERMS.tokens(words));
     Kind kind = tokens.isEmpty() ? Kind.UNKNOWN : kindOf(tokens.get(tokens.size() - 1));
     if (kind == Kind.UNKNOWN
-        && written.stream().anyMatch(w -> !one(w).equals(w) && kindOf(one(w)) == Kind.PEOPLE)
+        && words.stream().anyMatch(word -> kindOf(word) == Kind.PEOPLE && !written.contains(word))
         && !written.get(written.size() - 1).endsWith("s")) {
       kind = Kind.PEOPLE;
     }

@@ -30,6 +30,10 @@ final class Offered {
   }
 
   private static String sql(Dialect dialect, Setting recipe, String column) {
-    return dialect.setting(recipe).orElseThrow().replace("{column}", column).replace("{key}", "plan");
+    return dialect
+        .setting(recipe)
+        .orElseThrow()
+        .replace("{column}", column)
+        .replace("{key}", "plan");
   }
 }

@@ -20,7 +20,8 @@ class OfferedColumnsTest {
   @ValueSource(strings = {"snowflake", "databricks", "oracle"})
   void theGuardAcceptsThem(String name) {
     Dialect dialect = Dialect.named(name);
-    Table.Builder joiners = Table.builder("S", dialect.caseRule().stored(Identifier.bare("joiners")));
+    Table.Builder joiners =
+        Table.builder("S", dialect.caseRule().stored(Identifier.bare("joiners")));
     for (String column : List.of("n", "email", "dob", "doc")) {
       joiners.column(dialect.caseRule().stored(Identifier.bare(column)), "VARCHAR");
     }

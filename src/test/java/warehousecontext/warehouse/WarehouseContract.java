@@ -317,7 +317,10 @@ public abstract class WarehouseContract {
     warehouse.nameWasMissing();
     Catalog opened =
         Catalog.merge(
-            warehouse.metadata(), warehouse.dialect(), List.of(Offered.columns(warehouse.dialect())), true);
+            warehouse.metadata(),
+            warehouse.dialect(),
+            List.of(Offered.columns(warehouse.dialect())),
+            true);
     GuardedQuery query = new Guard(Tracer.of(opened).catalog()).check(Offered.QUERY, 9);
 
     List<List<Object>> rows = warehouse.run(query, new Cancellation()).values();
