@@ -9,8 +9,8 @@ import warehousecontext.sql.TableName;
 /**
  * How dbt builds a table, for tracing. Its parents are in {@link Table#upstream()}.
  *
- * @param compiledSql in the project's dialect, with ephemeral models inlined as CTEs; null when the
- *     manifest has none
+ * @param compiledSql in the project's dialect, with ephemeral models as CTEs, inlined or only
+ *     named; null if none can be found
  * @param relations each parent by the schema and name that the SQL gives it, which may be those of
  *     another target, with the table that it is here
  * @param ephemerals the ephemeral models that it reads, at any depth

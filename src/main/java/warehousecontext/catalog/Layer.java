@@ -13,6 +13,13 @@ public interface Layer {
     return Set.of();
   }
 
+  /**
+   * Sentences for the operator on what would make it more useful, though nothing in it is wrong.
+   */
+  default List<String> advice() {
+    return List.of();
+  }
+
   /** The saved queries that it offers, which are known without reaching the warehouse. */
   default List<CatalogTool> tools() {
     return List.of();

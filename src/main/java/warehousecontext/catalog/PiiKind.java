@@ -10,9 +10,21 @@ public enum PiiKind {
   DERIVED,
   /** Beside {@link #DERIVED}: it only may, as the SQL that makes it cannot be traced. */
   UNTRACED,
-
+  /** Beside {@link #DERIVED}: a personal column is a copy of it, or is generated from it. */
+  ORIGINAL,
+  /** Beside {@link #DERIVED}: a comparison with PII picks the row that it comes from. */
+  LOOKED_UP,
+  /** Beside {@link #DERIVED}: a user's function computes it, and may read any table. */
+  FETCHED,
+  /** Beside {@link #DERIVED}: it holds whole rows, which have a personal or hidden field. */
+  IN_FIELD,
   /** The catalog file says {@code unlisted: masked}, and has no entry for it. */
   UNLISTED,
   /** Its name says so: see {@link PiiNames}. */
-  NAMED
+  NAMED;
+
+  /** Whether tracing finds it, as it does {@link #DERIVED} and those that stand beside that. */
+  public boolean isTraced() {
+    return compareTo(DERIVED) >= 0 && compareTo(IN_FIELD) <= 0;
+  }
 }

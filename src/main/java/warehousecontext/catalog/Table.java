@@ -18,6 +18,7 @@ import warehousecontext.sql.TableName;
  *
  * @param columns all of them in order, hidden ones included
  * @param keys sets of stored column names that are unique, from constraints, dbt and the grain
+ * @param rowTypes each column that holds whole rows, with the table or composite type of those rows
  * @param indexes the stored column names in each index, where a backend needs to steer round them
  * @param clusteredIndex the index that holds the rows themselves, where a hint must name it
  * @param layout what else the engine says that bears on the order of its rows
@@ -43,6 +44,7 @@ public record Table(
     List<Column> columns,
     List<List<String>> keys,
     List<ForeignKey> foreignKeys,
+    Map<String, TableName> rowTypes,
     Map<String, List<String>> indexes,
     @Nullable String clusteredIndex,
     Layout layout,
@@ -152,6 +154,7 @@ public record Table(
     private Kind kind = Kind.TABLE;
     private List<List<String>> keys = List.of();
     private List<ForeignKey> foreignKeys = List.of();
+    private Map<String, TableName> rowTypes = Map.of();
     private Map<String, List<String>> indexes = Map.of();
     private @Nullable String clusteredIndex;
     private Layout layout = Layout.UNKNOWN;
@@ -192,6 +195,7 @@ public record Table(
       kind = table.kind;
       keys = table.keys;
       foreignKeys = table.foreignKeys;
+      rowTypes = table.rowTypes;
       indexes = table.indexes;
       clusteredIndex = table.clusteredIndex;
       layout = table.layout;
@@ -263,6 +267,13 @@ public record Table(
 
     public Builder foreignKey(ForeignKey key) {
       foreignKeys = with(foreignKeys, key);
+      return this;
+    }
+
+    public Builder rowType(String stored, TableName type) {
+      Map<String, TableName> all = new TreeMap<>(rowTypes);
+      all.put(stored, type);
+      rowTypes = Collections.unmodifiableMap(all);
       return this;
     }
 
@@ -445,6 +456,7 @@ public record Table(
           List.copyOf(columns),
           keys,
           foreignKeys,
+          rowTypes,
           indexes,
           clusteredIndex,
           layout,

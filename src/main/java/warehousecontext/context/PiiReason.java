@@ -19,13 +19,19 @@ final class PiiReason {
     if (!column.pii()) {
       return null;
     }
-    return switch (Collections.min(column.piiEvidence())) {
+    PiiKind firmest = Collections.min(column.piiEvidence());
+    // The kind that stands beside DERIVED says how.
+    return switch (firmest.isTraced()
+        ? Collections.max(column.piiEvidence().stream().filter(PiiKind::isTraced).toList())
+        : firmest) {
       case DECLARED -> "flagged as PII";
       case CLASSIFIED -> "classified by the warehouse";
-      case DERIVED, UNTRACED ->
-          column.piiEvidence().contains(PiiKind.UNTRACED)
-              ? "may come from PII: its SQL cannot be traced"
-              : "comes from PII";
+      case DERIVED -> "comes from PII";
+      case UNTRACED -> "may come from PII: its SQL cannot be traced";
+      case ORIGINAL -> "holds the values of a PII column";
+      case LOOKED_UP -> "depends on a comparison with PII";
+      case FETCHED -> "may come from PII: a user's function computes it";
+      case IN_FIELD -> "has a field with PII";
       case UNLISTED -> "not listed in the catalog";
       case NAMED -> "named like " + (named == null ? "personal data" : named.label());
     };

@@ -172,6 +172,10 @@ public final class Snapshots {
     }
   }
 
+  private static List<String> advice(List<Layer> layers) {
+    return layers.stream().flatMap(layer -> layer.advice().stream()).toList();
+  }
+
   private Snapshot merged(@Nullable Merge previous, Metadata metadata, boolean completing) {
     List<Layer> now = layers.stream().map(Supplier::get).toList();
     if (previous != null && previous.isOf(metadata, now)) {
@@ -181,6 +185,9 @@ public final class Snapshots {
     Snapshot before = previous == null ? null : previous.snapshot();
     if (before == null || !before.catalog().unmatched().equals(catalog.unmatched())) {
       catalog.unmatched().forEach(onWarning);
+    }
+    if (previous == null || !advice(previous.layers()).equals(advice(now))) {
+      advice(now).forEach(onWarning);
     }
     boolean completes = completing && previous != null && previous.layers().equals(now);
     Snapshot snapshot =

@@ -83,7 +83,8 @@ final class Derivations {
       return Inputs.UNKNOWN;
     }
     String text = StoredSql.substance(column.generatedAs(), catalog.dialect());
-    Set<String> words = NamesInText.words(text);
+    Set<String> words =
+        NamesInText.words(StoredSql.withoutStrings(column.generatedAs(), catalog.dialect()));
     List<ColumnOrTable> reads =
         table.columns().stream()
             .map(Column::name)
@@ -93,20 +94,20 @@ final class Derivations {
             .toList();
     List<ColumnOrTable> shows = new ArrayList<>(reads);
     if (mentions.namesUserFunction(text)) {
-      shows.add(ColumnOrTable.OUTSIDE);
+      shows.add(ColumnOrTable.ANY_TABLE);
     }
-    return new Inputs(reads, shows, true);
+    return Inputs.computed(reads, shows);
   }
 
   private Derivation derive(Table table) {
     String sql = table.definition();
     if (sql == null) {
-      return new Derivation(Set.of(), byNames(table, List.of(), List.of()), List.of(), null);
+      return withoutSql(table);
     }
     try {
-      DefinitionResolver resolver = new DefinitionResolver(catalog, table);
+      DefinitionResolver resolver = new DefinitionResolver(catalog, mentions, table);
       List<Output> outputs = resolver.resolve(sql);
-      return traced(table, outputs, resolver.tablesRead());
+      return traced(table, outputs, resolver);
     } catch (Refusal refusal) {
       return untraceable(table, sql, refusal.getMessage());
     } catch (RuntimeException | StackOverflowError e) {
@@ -119,15 +120,17 @@ final class Derivations {
    * A view's column may be the output in its position or the one with its name: they differ when a
    * table under {@code SELECT *} has changed, and engines differ on which it then is.
    */
-  private Derivation traced(Table table, List<Output> outputs, Set<TableName> read) {
+  private Derivation traced(Table table, List<Output> outputs, DefinitionResolver resolver) {
+    Set<TableName> read = resolver.tablesRead();
     Map<String, List<Integer>> positions = new HashMap<>();
     for (int i = 0; i < outputs.size(); i++) {
       positions.computeIfAbsent(lower(outputs.get(i).name()), unused -> new ArrayList<>()).add(i);
     }
     Map<String, Inputs> columns = new HashMap<>();
     Set<Integer> placed = new HashSet<>();
-    for (int i = 0; i < table.columns().size(); i++) {
-      String name = table.columns().get(i).name();
+    List<Column> stored = table.storedColumns();
+    for (int i = 0; i < stored.size(); i++) {
+      String name = stored.get(i).name();
       Set<Integer> candidates = new LinkedHashSet<>();
       boolean positional = table.viewSql() != null && i < outputs.size();
       if (positional) {
@@ -148,11 +151,46 @@ final class Derivations {
             .boxed()
             .flatMap(i -> outputs.get(i).inputs().shows().stream())
             .toList();
-    if (columns.size() < table.columns().size()) {
+    if (columns.size() < stored.size()) {
       byNames(table, read, unplaced).forEach(columns::putIfAbsent);
     }
     read.remove(table.name());
-    return new Derivation(read, columns, table.viewSql() == null ? List.of() : unplaced, null);
+    return new Derivation(
+        read,
+        columns,
+        table.viewSql() == null ? List.of() : unplaced,
+        resolver.comparisons(),
+        resolver.flagged(),
+        null);
+  }
+
+  /**
+   * A column with one namesake among the parents is taken for its copy. A model's text with none
+   * may be anything in them, under a new name.
+   */
+  private Derivation withoutSql(Table table) {
+    Map<String, Inputs> columns = byNames(table, List.of(), List.of());
+    Inputs anything = Inputs.guessed(anywhereUpstream(table));
+    for (Column column : table.storedColumns()) {
+      Inputs namesakes = columns.getOrDefault(column.name(), Inputs.UNKNOWN);
+      if (namesakes.shows().size() == 1) {
+        columns.put(column.name(), namesakes.copying(namesakes.shows().get(0)));
+      } else if (namesakes.shows().isEmpty()
+          && table.dbt() != null
+          && ColumnTypes.holdsText(column)) {
+        columns.put(column.name(), anything);
+      }
+    }
+    return Derivation.guessed(Set.of(), columns, null);
+  }
+
+  private static Set<ColumnOrTable> anywhereUpstream(Table table) {
+    Set<ColumnOrTable> places = new LinkedHashSet<>();
+    Mentions.knownParents(table).forEach(parent -> places.add(ColumnOrTable.anywhereIn(parent)));
+    if (Mentions.flaggedElsewhere(table)) {
+      places.add(ColumnOrTable.OUTSIDE);
+    }
+    return places;
   }
 
   /** Each column may be its namesake in any parent, or any of {@code others}. */
@@ -163,7 +201,7 @@ final class Derivations {
     Map<String, List<ColumnOrTable>> guesses = new HashMap<>();
     table.columns().forEach(column -> guesses.put(lower(column.name()), new ArrayList<>(others)));
     for (TableName parent : parents) {
-      for (Column column : catalog.table(parent).map(Table::columns).orElse(List.of())) {
+      for (Column column : catalog.table(parent).map(Table::storedColumns).orElse(List.of())) {
         List<ColumnOrTable> places = guesses.get(lower(column.name()));
         if (places != null) {
           places.add(new ColumnOrTable(parent, column.name()));
@@ -171,7 +209,7 @@ final class Derivations {
       }
     }
     Map<String, Inputs> columns = new HashMap<>();
-    for (Column column : table.columns()) {
+    for (Column column : table.storedColumns()) {
       List<ColumnOrTable> places = guesses.getOrDefault(lower(column.name()), List.of());
       columns.put(column.name(), Inputs.guessed(places));
     }
@@ -182,18 +220,13 @@ final class Derivations {
   private Derivation untraceable(Table table, String sql, @Nullable String obstacle) {
     String text = StoredSql.substance(sql, catalog.dialect());
     Set<TableName> named = mentions.tablesIn(text, table.name());
-    Set<ColumnOrTable> places = new LinkedHashSet<>();
+    Set<ColumnOrTable> places = anywhereUpstream(table);
     named.forEach(parent -> places.add(ColumnOrTable.anywhereIn(parent)));
-    Mentions.knownParents(table).forEach(parent -> places.add(ColumnOrTable.anywhereIn(parent)));
-    if (mentions.namesUserFunction(text)
-        || StoredSql.computesWhatItReads(sql, catalog.dialect())
-        || Mentions.flaggedElsewhere(table)) {
-      places.add(ColumnOrTable.OUTSIDE);
-    }
+    places.addAll(mentions.unnamedSources(sql, text, NamesInText.words(text)));
     Inputs anything = Inputs.guessed(places);
     Map<String, Inputs> columns = new HashMap<>();
-    table.columns().forEach(column -> columns.put(column.name(), anything));
-    return new Derivation(named, columns, List.of(), obstacle);
+    table.storedColumns().forEach(column -> columns.put(column.name(), anything));
+    return Derivation.guessed(named, columns, obstacle);
   }
 
   private static String lower(String name) {

@@ -1,16 +1,12 @@
 package warehousecontext.lineage;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
-
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.DbtModel;
@@ -18,13 +14,16 @@ import warehousecontext.catalog.Table;
 import warehousecontext.guard.parse.StoredSql;
 import warehousecontext.sql.TableName;
 
-/**
- * Which tables each definition names, going by its words alone. That is far cheaper than parsing
- * and errs only toward too many, so it tells which few definitions are worth parsing.
- */
+/** Which tables may be built from each other one, which tells the few definitions worth parsing. */
 final class Mentions {
+  /** The engines' own records of the values in any table: histograms, bounds and raw pages. */
+  private static final Pattern STATISTICS =
+      Pattern.compile(
+          "pg_stats(?:_ext\\w*)?|pg_statistic\\w*|column_stat(?:istic)?s|sqlite_(?:stat[234]|dbpage|dbdata)"
+              + "|(?:all|dba|user)_\\w*(?:histograms|col_statistics|col_pending_stats)|(?:low|high)_value");
+
   private final Catalog catalog;
-  private final NamesInText<List<TableName>> namesakes = new NamesInText<>();
+  private final TablesInText tables;
   private final NamesInText<String> functions = new NamesInText<>();
   private final Map<String, List<TableName>> readersOfName = new HashMap<>();
   private final Map<TableName, List<TableName>> declaredReaders = new HashMap<>();
@@ -32,12 +31,7 @@ final class Mentions {
   Mentions(Catalog catalog) {
     this.catalog = catalog;
     catalog.userFunctions().forEach(name -> functions.add(name, name));
-    if (catalog.allTables().stream().anyMatch(table -> table.definition() != null)) {
-      catalog.allTables().stream()
-          .map(Table::name)
-          .collect(groupingBy(Mentions::key, LinkedHashMap::new, toList()))
-          .forEach(namesakes::add);
-    }
+    tables = new TablesInText(catalog.allTables(), catalog.defaultSchema());
     catalog.allTables().forEach(this::index);
   }
 
@@ -46,17 +40,13 @@ final class Mentions {
     String sql = table.definition();
     if (sql != null) {
       Set<String> words = NamesInText.words(sql);
-      for (List<TableName> named : namesakes.in(sql, words)) {
-        readersOfName
-            .computeIfAbsent(key(named.get(0)), unused -> new ArrayList<>())
-            .add(table.name());
+      for (String key : tables.keysIn(sql, words)) {
+        readersOfName.computeIfAbsent(key, unused -> new ArrayList<>()).add(table.name());
       }
-      if (flaggedElsewhere(table)
-          || !functions.in(sql, words).isEmpty()
-          || (StoredSql.READERS_OF_TEXT.stream().anyMatch(words::contains)
-              && StoredSql.computesWhatItReads(sql, catalog.dialect()))) {
-        declared.add(ColumnOrTable.OUTSIDE.table());
-      }
+      unnamedSources(sql, sql, words).forEach(place -> declared.add(place.table()));
+    }
+    if (flaggedElsewhere(table)) {
+      declared.add(ColumnOrTable.OUTSIDE.table());
     }
     for (TableName parent : declared) {
       declaredReaders.computeIfAbsent(parent, unused -> new ArrayList<>()).add(table.name());
@@ -65,7 +55,7 @@ final class Mentions {
 
   /** Every table that may be built from this one. */
   List<TableName> possibleReaders(TableName table) {
-    return Stream.of(declaredReaders.get(table), readersOfName.get(key(table)))
+    return Stream.of(declaredReaders.get(table), readersOfName.get(TablesInText.key(table)))
         .flatMap(readers -> readers == null ? Stream.empty() : readers.stream())
         .filter(reader -> !reader.equals(table))
         .distinct()
@@ -74,22 +64,25 @@ final class Mentions {
 
   /** The other tables that the text of {@code owner}'s definition may mean. */
   Set<TableName> tablesIn(String text, TableName owner) {
-    Set<String> words = NamesInText.words(text);
-    Set<TableName> found = new LinkedHashSet<>();
-    for (List<TableName> named : namesakes.in(text, words)) {
-      List<TableName> inReach =
-          named.stream()
-              .filter(
-                  table ->
-                      !table.equals(owner)
-                          && (table.schema().equals(owner.schema())
-                              || table.schema().equals(catalog.defaultSchema())
-                              || words.containsAll(NamesInText.words(table.schema()))))
-              .toList();
-      found.addAll(inReach.isEmpty() ? named : inReach);
+    return tables.in(text, owner);
+  }
+
+  /**
+   * What SQL may read without naming a table of the catalog.
+   *
+   * @param text all or part of the SQL, whose words these are
+   */
+  List<ColumnOrTable> unnamedSources(String sql, String text, Set<String> words) {
+    List<ColumnOrTable> places = new ArrayList<>();
+    if (!functions.in(text, words).isEmpty()
+        || (StoredSql.READERS_OF_TEXT.stream().anyMatch(words::contains)
+            && StoredSql.computesWhatItReads(sql, catalog.dialect()))) {
+      places.add(ColumnOrTable.ANY_TABLE);
     }
-    found.remove(owner);
-    return found;
+    if (words.stream().anyMatch(STATISTICS.asMatchPredicate())) {
+      places.add(ColumnOrTable.OUTSIDE);
+    }
+    return places;
   }
 
   boolean namesUserFunction(String text) {
@@ -113,9 +106,5 @@ final class Mentions {
     return dbt != null
         && (dbt.absent().values().stream().anyMatch(flags -> !flags.isEmpty())
             || dbt.ephemerals().stream().anyMatch(model -> !model.piiColumns().isEmpty()));
-  }
-
-  private static String key(TableName table) {
-    return table.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -5,10 +5,12 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
@@ -18,19 +20,22 @@ import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 
 /**
- * Carries PII from each concealed column to all that is made from it. Every edge is followed once,
- * so depth and cycles cost nothing, and a definition is parsed only when PII reaches its door.
+ * Carries PII from each concealed column to all that is made from it, and back to what it is a copy
+ * of. Depth and cycles cost nothing, and a definition is parsed only when PII reaches its door.
  */
 final class PiiSpread {
   private final Catalog catalog;
   private final Mentions mentions;
   private final Derivations derivations;
+  private final Concealed concealed;
+  private final Set<ColumnOrTable> derivedAtFirst;
   private final Map<ColumnOrTable, List<ColumnOrTable>> flowsTo = new HashMap<>();
-  private final Set<TableName> linked = new HashSet<>();
-  private final Set<ColumnOrTable> concealed = new HashSet<>();
-  private final Deque<ColumnOrTable> waiting = new ArrayDeque<>();
-  private final Map<ColumnOrTable, Set<ColumnOrTable>> causes = new HashMap<>();
-  private final Map<TableName, Map<String, Column>> columns = new HashMap<>();
+  private final Map<ColumnOrTable, List<ColumnOrTable>> chooses = new HashMap<>();
+  private final Map<ColumnOrTable, Set<TableName>> comparedIn = new HashMap<>();
+  private final Set<TableName> linked = new LinkedHashSet<>();
+
+  /** The definitions that compare something that has been concealed since they were looked at. */
+  private final Set<TableName> comparing = new LinkedHashSet<>();
 
   /**
    * Spreads PII through the catalog.
@@ -45,44 +50,61 @@ final class PiiSpread {
     this.catalog = catalog;
     this.mentions = mentions;
     this.derivations = derivations;
-    conceal(ColumnOrTable.OUTSIDE);
+    this.concealed = new Concealed(catalog);
     catalog.allTables().forEach(this::start);
+    spread();
+    derivedAtFirst = Set.copyOf(causes().keySet());
+    concealOriginals();
+    spread();
     earlier.forEach(this::keepUnlessTraced);
-    while (!waiting.isEmpty()) {
-      spreadFrom(waiting.remove());
+    spread();
+    // These go last, as a lookup by PII gives nothing away once both its sides are concealed.
+    while (!comparing.isEmpty()) {
+      TableName table = comparing.iterator().next();
+      comparing.remove(table);
+      concealLookups(table);
+      spread();
     }
   }
 
   /** Whether an edge of any kind could end in a column that passes {@code test}. */
   static boolean mayReach(Catalog catalog, Predicate<Column> test) {
-    Set<TableName> wholes = new HashSet<>();
-    catalog.allTables().forEach(table -> wholes.addAll(table.partitionOf()));
-    for (Table table : catalog.allTables()) {
-      boolean made =
-          table.isBuilt() || !table.partitionOf().isEmpty() || wholes.contains(table.name());
-      if (table.columns().stream()
-          .filter(test)
-          .anyMatch(column -> made || column.generatedAs() != null || refers(table, column))) {
+    Set<TableName> targets = new HashSet<>();
+    catalog.allTables().forEach(table -> targets.addAll(table.partitionOf()));
+    catalog.allTables().forEach(t -> t.foreignKeys().forEach(key -> targets.add(key.target())));
+    List<Table> tested =
+        catalog.allTables().stream().filter(t -> t.columns().stream().anyMatch(test)).toList();
+    for (Table table : tested) {
+      if (table.isBuilt()
+          || !table.partitionOf().isEmpty()
+          || targets.contains(table.name())
+          || table.columns().stream()
+              .anyMatch(c -> c.generatedAs() != null || (test.test(c) && refers(table, c)))) {
         return true;
       }
     }
-    return false;
+    if (tested.isEmpty()) {
+      return false;
+    }
+    Mentions mentions = new Mentions(catalog);
+    return tested.stream().anyMatch(table -> !mentions.possibleReaders(table.name()).isEmpty());
   }
 
   private static boolean refers(Table table, Column column) {
-    return table.foreignKeys().stream().anyMatch(key -> key.columns().contains(column.name()));
+    return table.rowTypes().containsKey(column.name())
+        || table.foreignKeys().stream().anyMatch(key -> key.columns().contains(column.name()));
   }
 
   /** Each derived column, with the concealed places that it comes from. */
   Map<ColumnOrTable, Set<ColumnOrTable>> causes() {
-    return causes;
+    return concealed.causes();
   }
 
   /** The catalog with derived PII marked. */
   Catalog marked() {
     Set<TableName> views = viewsOverConcealed();
     Set<TableName> changed = new HashSet<>(views);
-    causes.keySet().forEach(place -> changed.add(place.table()));
+    causes().keySet().forEach(place -> changed.add(place.table()));
     List<Table> tables = new ArrayList<>();
     for (TableName name : changed) {
       catalog.table(name).ifPresent(table -> tables.add(marked(table, views.contains(name))));
@@ -95,26 +117,39 @@ final class PiiSpread {
     return table.toBuilder()
         .readsConcealed(overConcealed)
         .reads(sql == null ? List.of() : List.copyOf(mentions.tablesIn(sql, table.name())))
-        .changeColumns(
-            column ->
-                causes.containsKey(new ColumnOrTable(table.name(), column.name()))
-                    ? derived(table, column)
-                    : column)
+        .changeColumns(column -> marked(new ColumnOrTable(table.name(), column.name()), column))
         .build();
   }
 
-  private Column derived(Table table, Column column) {
-    Column marked = column.withPii(PiiKind.DERIVED);
-    return derivations.of(table.name()).obstacle() == null
-        ? marked
-        : marked.withPii(PiiKind.UNTRACED);
+  /** A column is not derived from an original that is masked only for its sake. */
+  private Column marked(ColumnOrTable place, Column column) {
+    PiiKind way = concealed.ways().get(place);
+    return way == null || (Originals.isMarked(column) && !derivedAtFirst.contains(place))
+        ? column
+        : column.withPii(PiiKind.DERIVED).withPii(way);
+  }
+
+  private PiiKind way(ColumnOrTable source, ColumnOrTable target) {
+    if (source.column() != null || target.column() == null) {
+      return PiiKind.DERIVED;
+    }
+    if (catalog
+        .table(target.table())
+        .filter(table -> source.table().equals(table.rowTypes().get(target.column())))
+        .isPresent()) {
+      return PiiKind.IN_FIELD;
+    }
+    Derivation derivation = derivations.of(target.table());
+    if (source.equals(ColumnOrTable.ANY_TABLE) && derivation.obstacle() == null) {
+      return PiiKind.FETCHED;
+    }
+    return derivation.of(target.column()).traced() ? PiiKind.DERIVED : PiiKind.UNTRACED;
   }
 
   /** A view that shows no PII may still read some, which the warehouse's errors could quote. */
   private Set<TableName> viewsOverConcealed() {
     Set<TableName> views = new HashSet<>();
-    Deque<TableName> sensitive = new ArrayDeque<>();
-    concealed.stream().filter(p -> p.column() == null).forEach(p -> sensitive.add(p.table()));
+    Deque<TableName> sensitive = new ArrayDeque<>(concealed.tables());
     while (!sensitive.isEmpty()) {
       for (TableName reader : mentions.possibleReaders(sensitive.remove())) {
         if (catalog.table(reader).orElseThrow().isView() && views.add(reader)) {
@@ -132,7 +167,7 @@ final class PiiSpread {
         table.partitionOf().stream().flatMap(whole -> catalog.table(whole).stream()).toList();
     for (Column column : table.columns()) {
       if (table.conceals(column)) {
-        conceal(new ColumnOrTable(name, column.name()));
+        concealed.addOwn(table, column);
       }
       for (ColumnOrTable input : derivations.ofGenerated(table, column).shows()) {
         link(input, new ColumnOrTable(name, column.name()));
@@ -144,6 +179,11 @@ final class PiiSpread {
         link(new ColumnOrTable(name, column.name()), inWhole);
       }
     }
+    table
+        .rowTypes()
+        .forEach(
+            (column, type) ->
+                link(ColumnOrTable.anywhereIn(type), new ColumnOrTable(name, column)));
     for (ForeignKey key : table.foreignKeys()) {
       for (int i = 0; i < Math.min(key.columns().size(), key.targetColumns().size()); i++) {
         link(
@@ -158,12 +198,24 @@ final class PiiSpread {
    * its causes are cleared, and for good if they are gone.
    */
   private void keepUnlessTraced(ColumnOrTable place, Set<ColumnOrTable> earlier) {
-    if (!exists(place)) {
+    if (!concealed.exists(place)) {
       // dbt drops and makes a table in two steps, and a call may come between them.
-      causes.put(place, earlier);
+      causes().put(place, earlier);
     } else if (place.column() != null
         && !derivations.of(place.table()).of(place.column()).traced()) {
-      earlier.forEach(cause -> link(exists(cause) ? cause : ColumnOrTable.OUTSIDE, place));
+      for (ColumnOrTable was : earlier) {
+        ColumnOrTable cause = concealed.exists(was) ? was : ColumnOrTable.OUTSIDE;
+        link(cause, place);
+        if (concealed.isConcealed(cause)) {
+          concealed.add(place, cause, way(cause, place));
+        }
+      }
+    }
+  }
+
+  private void spread() {
+    for (ColumnOrTable source = concealed.next(); source != null; source = concealed.next()) {
+      spreadFrom(source);
     }
   }
 
@@ -171,17 +223,72 @@ final class PiiSpread {
     if (source.column() == null) {
       mentions.possibleReaders(source.table()).stream().filter(linked::add).forEach(this::linkSql);
     }
-    for (ColumnOrTable target : flowsTo.getOrDefault(source, List.of())) {
-      Optional<Column> column = column(target);
-      if (target.column() == null) {
-        conceal(target);
-      } else if (column.isPresent()) {
-        causes.computeIfAbsent(target, unused -> new HashSet<>()).add(source);
-        if (!column.get().piiCleared()) {
-          conceal(target);
-        }
-      }
+    flowsTo
+        .getOrDefault(source, List.of())
+        .forEach(target -> concealed.add(target, source, way(source, target)));
+    if (concealed.isPersonal(source)) {
+      chooses
+          .getOrDefault(source, List.of())
+          .forEach(
+              target ->
+                  concealed.add(
+                      target,
+                      source,
+                      source.column() == null ? way(source, target) : PiiKind.LOOKED_UP));
+      comparing.addAll(comparedIn.getOrDefault(source, Set.of()));
     }
+  }
+
+  /**
+   * Goes back from each marked column through all that it is a copy of. A cleared one ends that.
+   */
+  private void concealOriginals() {
+    Originals originals = new Originals(derivations, concealed);
+    Set<ColumnOrTable> seen = new HashSet<>();
+    Deque<ColumnOrTable> copies = new ArrayDeque<>();
+    BiConsumer<ColumnOrTable, ColumnOrTable> conceal =
+        (original, copy) -> {
+          if (concealed.column(original).filter(c -> !c.piiCleared()).isPresent()
+              && seen.add(original)) {
+            concealed.add(original, copy, PiiKind.ORIGINAL);
+            copies.add(original);
+          }
+        };
+    for (Table table : catalog.allTables()) {
+      table.columns().stream()
+          .filter(Originals::isMarked)
+          .map(column -> new ColumnOrTable(table.name(), column.name()))
+          .filter(seen::add)
+          .forEach(copies::add);
+    }
+    for (TableName model : linked) {
+      derivations
+          .of(model)
+          .flagged()
+          .forEach(p -> conceal.accept(p, ColumnOrTable.anywhereIn(model)));
+    }
+    while (!copies.isEmpty()) {
+      ColumnOrTable copy = copies.remove();
+      originals
+          .of(catalog.table(copy.table()).orElseThrow(), concealed.column(copy).orElseThrow())
+          .forEach(original -> conceal.accept(original, copy));
+    }
+  }
+
+  private void concealLookups(TableName table) {
+    Derivation derivation = derivations.of(table);
+    Map<Row, ColumnOrTable> lookedUp = Lookups.in(derivation.comparisons(), concealed);
+    derivation
+        .columns()
+        .forEach(
+            (column, inputs) ->
+                inputs.rows().stream()
+                    .map(lookedUp::get)
+                    .filter(Objects::nonNull)
+                    .forEach(
+                        cause ->
+                            concealed.add(
+                                new ColumnOrTable(table, column), cause, PiiKind.LOOKED_UP)));
   }
 
   private void linkSql(TableName table) {
@@ -193,36 +300,21 @@ final class PiiSpread {
             (column, inputs) -> {
               ColumnOrTable target = new ColumnOrTable(table, column);
               inputs.shows().forEach(input -> link(input, target));
+              inputs
+                  .choosers()
+                  .forEach(
+                      input ->
+                          chooses.computeIfAbsent(input, unused -> new ArrayList<>(1)).add(target));
             });
+    derivation.comparisons().stream()
+        .flatMap(comparison -> comparison.cells().stream())
+        .map(Cell::place)
+        .filter(Objects::nonNull)
+        .forEach(
+            place -> comparedIn.computeIfAbsent(place, unused -> new LinkedHashSet<>()).add(table));
   }
 
   private void link(ColumnOrTable from, ColumnOrTable to) {
     flowsTo.computeIfAbsent(from, unused -> new ArrayList<>(1)).add(to);
-  }
-
-  /** The table goes first, so that its readers are linked before any column spreads. */
-  private void conceal(ColumnOrTable place) {
-    for (ColumnOrTable each : List.of(ColumnOrTable.anywhereIn(place.table()), place)) {
-      if (concealed.add(each)) {
-        waiting.add(each);
-      }
-    }
-  }
-
-  private boolean exists(ColumnOrTable place) {
-    return place.column() == null
-        ? catalog.table(place.table()).isPresent()
-        : column(place).isPresent();
-  }
-
-  private Optional<Column> column(ColumnOrTable place) {
-    return Optional.ofNullable(
-        columns.computeIfAbsent(place.table(), this::columnsByName).get(place.column()));
-  }
-
-  private Map<String, Column> columnsByName(TableName name) {
-    Map<String, Column> byName = new HashMap<>();
-    catalog.table(name).ifPresent(table -> table.columns().forEach(c -> byName.put(c.name(), c)));
-    return byName;
   }
 }

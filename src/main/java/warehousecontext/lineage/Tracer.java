@@ -112,6 +112,7 @@ public final class Tracer implements Lineage.Graph {
         waiting.addAll(derivations.of(table.name()).tables());
         waiting.addAll(partitions.getOrDefault(table.name(), List.of()));
         waiting.addAll(table.partitionOf());
+        waiting.addAll(table.rowTypes().values());
         table.foreignKeys().forEach(key -> waiting.add(key.target()));
       }
     }

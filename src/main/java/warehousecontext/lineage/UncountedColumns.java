@@ -1,8 +1,10 @@
 package warehousecontext.lineage;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import warehousecontext.catalog.Table;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Field;
@@ -16,6 +18,7 @@ import warehousecontext.sql.Expr.Enclosed.Brackets;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.SqlFunction.Flag;
 
@@ -42,12 +45,31 @@ final class UncountedColumns {
     this.namesAllColumns = namesAllColumns;
   }
 
-  void refuseAny() {
+  /** Throws a {@link Refusal} if the columns of {@code owner}'s definition cannot be counted. */
+  void refuseAny(Query written, Table owner) {
+    if (analysis.calls(Flag.UNLISTED)) {
+      checkUnlisted(written, owner);
+    }
     analysis.selects().forEach(query -> query.selects().get(0).items().forEach(this::checkItem));
     for (Relation relation : analysis.relations().values()) {
       if (relation.source() instanceof From.Generated generated) {
         checkCall(generated.call(), relation.fields());
       }
+    }
+  }
+
+  /** Nothing is known of the columns of such a function, but a star or a view would show them. */
+  private void checkUnlisted(Query written, Table owner) {
+    List<Expr.Star> stars = new ArrayList<>();
+    Rewriter.collecting(Expr.Star.class, stars).query(written);
+    boolean inFrom =
+        analysis.functions().stream()
+            .anyMatch(f -> f.has(Flag.UNLISTED) && f.kind() == SqlFunction.Kind.TABLE);
+    if ((inFrom && !stars.isEmpty())
+        || (namesAllColumns && analysis.outputs().size() < owner.storedColumns().size())) {
+      throw new Refusal(
+          Refusal.Code.UNSUPPORTED,
+          "A function may yield several columns here. Select them by name.");
     }
   }
 

@@ -53,6 +53,9 @@ public final class SqlFunction {
 
   /** What the guard knows of a function. */
   public enum Flag {
+    /** It is on no allow-list. Only stored SQL, which is traced and never run, calls one. */
+    UNLISTED,
+
     // How it is written.
 
     /** It takes {@code name => value}. */
@@ -180,6 +183,14 @@ public final class SqlFunction {
         read(option);
       }
     }
+  }
+
+  /** A function that stored SQL calls, and of which only the name is known. */
+  public static SqlFunction unlisted(String name, Kind kind) {
+    SqlFunction function = new SqlFunction(name.replace('(', ' '), kind);
+    function.flags.addAll(List.of(Flag.UNLISTED, Flag.NAMED, Flag.OPEN));
+    function.columns.add(name);
+    return function;
   }
 
   private void read(String option) {

@@ -101,8 +101,14 @@ class TracerTest {
           ~~  | SELECT * FROM query_table(main.list_value('ports', 'ports'), CAST('t' AS BOOLEAN))
           ~~  | WITH query(a, b) AS (SELECT * FROM ports) SELECT * FROM query
           a b | SELECT id AS a, list(tier ORDER BY COLUMNS(*)) AS b FROM people
-          a b | SELECT id AS a, lookup(id) AS b FROM ports
-          a b | SELECT id AS a, main.reverse(country) AS b FROM ports
+          b   | SELECT id AS a, lookup(id) AS b FROM ports
+          b   | SELECT id AS a, main.reverse(country) AS b FROM ports
+          a b | SELECT lookup(id) FROM ports
+          a b | SELECT * FROM lookup(1) t(x), (SELECT id FROM ports)
+          b   | SELECT id AS a, email.not_listed() AS b FROM people
+          a b | SELECT attname, histogram_bounds FROM pg_catalog.pg_stats
+          a b | SELECT tbl, sample FROM sqlite_stat4
+          a b | SELECT min_value, max_value FROM mysql.column_stats
           a b | SELECT 'never closed FROM people
           ~~  | SELECT id AS a, p AS b FROM ports p -- not people
           """)
@@ -254,6 +260,7 @@ class TracerTest {
     assertThat(
             List.of(
                 merged(onV, view),
+                merged(onPorts, view("v", "SELECT country FROM ports", "email")),
                 merged(onV, model("SELECT 1 AS a", List.of(), "a")),
                 merged(onV, table("main", "v", "a").partitionOf(PEOPLE)),
                 merged(onPorts, table("main", "v", "country").partitionOf(main("ports"))),

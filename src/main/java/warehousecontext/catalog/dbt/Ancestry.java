@@ -20,8 +20,10 @@ import warehousecontext.sql.TableName;
  * @param piiOnTheWay the names flagged on the ancestors in between, which have no table to flag
  */
 record Ancestry(DbtModel model, Set<TableName> parents, Set<String> piiOnTheWay) {
+  static final String CTE_PREFIX = "__dbt__cte__";
 
-  static Ancestry of(Node child, TableName table, Project project, Placement placement) {
+  static Ancestry of(
+      Node child, TableName table, Project project, Placement placement, ModelSql sql) {
     Set<TableName> parents = new LinkedHashSet<>();
     Set<String> pii = new HashSet<>();
     Map<TableName, TableName> relations = new LinkedHashMap<>();
@@ -46,7 +48,7 @@ record Ancestry(DbtModel model, Set<TableName> parents, Set<String> piiOnTheWay)
         // dbt names the CTE after the alias or, in older versions, after the model.
         for (String name : new LinkedHashSet<>(List.of(node.relation().name(), node.name()))) {
           ephemerals.add(
-              new DbtModel.Ephemeral("__dbt__cte__" + name, node.compiledSql(), node.piiColumns()));
+              new DbtModel.Ephemeral(CTE_PREFIX + name, sql.of(node), node.piiColumns()));
         }
       } else {
         absent.put(node.relation(), node.piiColumns());
@@ -54,7 +56,7 @@ record Ancestry(DbtModel model, Set<TableName> parents, Set<String> piiOnTheWay)
     }
     DbtModel model =
         new DbtModel(
-            child.compiledSql(),
+            sql.of(child),
             Collections.unmodifiableMap(relations),
             List.copyOf(ephemerals),
             Collections.unmodifiableMap(absent));

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import warehousecontext.catalog.CatalogException;
@@ -56,7 +55,7 @@ public final class DbtManifest implements Layer {
     for (Node node : project.nodes.values()) {
       names.add(Fields.lower(node.relation().schema()));
       names.add(Fields.lower(node.relation().name()));
-      String sql = Objects.requireNonNullElse(node.compiledSql(), "");
+      String sql = node.code().texts();
       NAMES.stream()
           .flatMap(name -> name.matcher(sql).results())
           .forEach(name -> names.add(Fields.lower(name.group())));
@@ -65,9 +64,21 @@ public final class DbtManifest implements Layer {
   }
 
   @Override
+  public List<String> advice() {
+    long models = project.nodes.values().stream().filter(node -> node.code().uncompiled()).count();
+    return models == 0
+        ? List.of()
+        : List.of(
+            ("%s has no compiled SQL for %d of its models. Where personal data cannot be traced"
+                    + " without it, their text columns are masked in doubt. Run dbt compile.")
+                .formatted(file, models));
+  }
+
+  @Override
   public void applyTo(Draft draft) {
     Placement placement = new Placement(project.nodes.values(), draft);
-    new NodeOverlay(file, project, placement, draft).apply(Instant.now());
+    new NodeOverlay(file, project, placement, new ModelSql(project, draft.dialect()), draft)
+        .apply(Instant.now());
     new Evidence(project, outcomes, placement, draft).apply();
   }
 }

@@ -6,11 +6,13 @@ import static warehousecontext.catalog.dbt.Fields.texts;
 import static warehousecontext.catalog.dbt.Fields.unquoted;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,7 @@ record Node(
     boolean markedPii,
     List<Field> fields,
     List<String> parents,
-    @Nullable String compiledSql,
+    Code code,
     @Nullable Instant deprecation,
     String loadedAt,
     @Nullable Double expectedHours) {
@@ -60,10 +62,38 @@ record Node(
   /** A documented column. */
   record Field(String name, String description, boolean pii) {}
 
-  static Node read(String id, JsonNode json) {
+  /**
+   * A node's SQL. A seed, a source and a Python model have none.
+   *
+   * @param template its SQL and Jinja as written, kept only if it is not compiled
+   * @param file what an earlier compilation left beside the manifest
+   */
+  record Code(
+      @Nullable String compiled, String template, @Nullable String file, boolean uncompiled) {
+    static Code read(JsonNode json, Path manifest) {
+      if (!Set.of("model", "snapshot").contains(text(json, "resource_type"))
+          || text(json, "language").equals("python")) {
+        return new Code(null, "", null, false);
+      }
+      String sql = text(json, "compiled_code", "compiled_sql");
+      if (!sql.isEmpty()) {
+        return new Code(sql, "", null, false);
+      }
+      String file =
+          ModelSql.compiledFile(
+              manifest, text(json, "package_name"), text(json, "original_file_path"));
+      return new Code(null, text(json, "raw_code", "raw_sql"), file, true);
+    }
+
+    /** All of its text. */
+    String texts() {
+      return String.join("\n", Objects.toString(compiled, template), Objects.toString(file, ""));
+    }
+  }
+
+  static Node read(String id, JsonNode json, Path manifest) {
     Kind kind = kind(json);
     String version = text(json, "version");
-    String sql = text(json, "compiled_code", "compiled_sql");
     return new Node(
         id,
         kind,
@@ -84,7 +114,7 @@ record Node(
         flagsPii(json),
         json.path("columns").propertyStream().map(Node::field).toList(),
         texts(json.path("depends_on").path("nodes")),
-        sql.isEmpty() || text(json, "language").equals("python") ? null : sql,
+        Code.read(json, manifest),
         Fields.instant(json.path("deprecation_date")).orElse(null),
         firstText(json, "loaded_at_field"),
         expectedHours(json));

@@ -15,7 +15,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 
 /** Lays what a project says of its models and sources over their tables. */
-record NodeOverlay(String file, Project project, Placement placement, Draft draft) {
+record NodeOverlay(String file, Project project, Placement placement, ModelSql sql, Draft draft) {
   private static final Pattern NAME = Pattern.compile("\\w+");
 
   void apply(Instant now) {
@@ -93,7 +93,7 @@ record NodeOverlay(String file, Project project, Placement placement, Draft draf
 
   private void describeAncestry(Node node, TableName name, Table.Builder table) {
     if (node.kind() == Node.Kind.TABLE || node.kind() == Node.Kind.VIEW) {
-      Ancestry ancestry = Ancestry.of(node, name, project, placement);
+      Ancestry ancestry = Ancestry.of(node, name, project, placement, sql);
       table.dbt(ancestry.model());
       ancestry.parents().forEach(table::parent);
       mark(name, table, ancestry.piiOnTheWay(), PiiKind.DERIVED);

@@ -45,12 +45,15 @@ final class Project {
   final SemanticMetrics measures = new SemanticMetrics();
   private final Map<String, List<Node>> byName = new HashMap<>();
   private final Map<String, List<Node>> byRelationName = new HashMap<>();
+  private final Path file;
   private String schemaUrl = "";
 
-  private Project() {}
+  private Project(Path file) {
+    this.file = file;
+  }
 
   static Project read(Path file) {
-    Project project = new Project();
+    Project project = new Project(file);
     Artifact.read(
         file,
         Map.of(
@@ -152,7 +155,7 @@ final class Project {
       return;
     }
     if (Node.RESOURCE_TYPES.contains(type)) {
-      Node node = Node.read(id, json);
+      Node node = Node.read(id, json, file);
       nodes.put(id, node);
       constraints.put(id, Rule.ofConstraints(json));
       byName.computeIfAbsent(node.name(), unused -> new ArrayList<>()).add(node);

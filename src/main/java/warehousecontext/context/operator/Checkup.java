@@ -222,8 +222,7 @@ public final class Checkup {
   }
 
   private static boolean onlyDerived(Column column) {
-    return column.piiEvidence().stream()
-        .allMatch(kind -> kind == PiiKind.DERIVED || kind == PiiKind.UNTRACED);
+    return column.piiEvidence().stream().allMatch(PiiKind::isTraced);
   }
 
   private void metric(Table table, String name, Metric metric) {

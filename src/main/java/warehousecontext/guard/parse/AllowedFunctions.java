@@ -19,8 +19,9 @@ import warehousecontext.sql.SqlFunction.Flag;
 import warehousecontext.sql.SqlFunction.Role;
 
 /** Finds a called name on the dialect's allow-list, or says what to write instead. */
-record AllowedFunctions(Dialect dialect) {
-  SqlFunction find(List<Identifier> path, SqlFunction.Kind... kinds) {
+record AllowedFunctions(Dialect dialect) implements Functions {
+  @Override
+  public SqlFunction find(List<Identifier> path, SqlFunction.Kind... kinds) {
     Identifier last = path.get(path.size() - 1);
     String name = last.text().toLowerCase(Locale.ROOT);
     CaseRule caseRule = dialect.caseRule();

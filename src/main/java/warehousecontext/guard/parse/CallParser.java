@@ -42,7 +42,7 @@ final class CallParser {
 
   /** The call whose name has been taken and whose arguments, after {@code leading}, come next. */
   Expr call(List<Identifier> path, List<Token> leading, Tokens in) {
-    SqlFunction function = allowed.find(path, SCALAR, AGGREGATE, WINDOW, UNNEST);
+    SqlFunction function = grammar.functions.find(path, SCALAR, AGGREGATE, WINDOW, UNNEST);
     List<Token> inside = new ArrayList<>(leading);
     inside.addAll(in.parens().rest());
     if (function.has(Flag.CASTS)) {
@@ -65,7 +65,7 @@ final class CallParser {
 
   /** The call of a table function that comes next. */
   From tableCall(Tokens in, From.Generated.Form form) {
-    SqlFunction function = allowed.find(in.path(), TABLE);
+    SqlFunction function = grammar.functions.find(in.path(), TABLE);
     if (function.has(Flag.PATHS)) {
       return new JsonTableParser(grammar).read(function, form, in.parens());
     }

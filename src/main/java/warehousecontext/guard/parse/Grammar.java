@@ -8,6 +8,7 @@ import warehousecontext.sql.Query;
 /** The parsers of one statement's parts, which call one another. */
 final class Grammar {
   final Dialect dialect;
+  final Functions functions;
   final Types types;
   final ExprParser expressions;
   final OperandParser operands;
@@ -17,8 +18,9 @@ final class Grammar {
   final TableParser tables;
   final PivotParser pivots;
 
-  Grammar(Dialect dialect, Map<String, Expr> parameters) {
+  Grammar(Dialect dialect, Functions functions, Map<String, Expr> parameters) {
     this.dialect = dialect;
+    this.functions = functions;
     this.types = new Types(dialect);
     this.expressions = new ExprParser(this);
     this.operands = new OperandParser(this, parameters);

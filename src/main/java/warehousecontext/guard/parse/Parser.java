@@ -3,6 +3,7 @@ package warehousecontext.guard.parse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import warehousecontext.guard.Limit;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
@@ -24,11 +25,24 @@ public final class Parser {
   public Query parse(String text, Map<String, ?> parameters) {
     Map<String, Expr> literals = new HashMap<>();
     parameters.forEach((name, value) -> literals.put(name, Literals.of(value, dialect)));
+    return parse(text, new Grammar(dialect, new AllowedFunctions(dialect), literals));
+  }
+
+  /**
+   * The query of a definition, which is only traced and so may call more than the allow-list.
+   *
+   * @param isUsers whether a dotted name may mean a user's function
+   */
+  public Query parseStored(String text, Predicate<String> isUsers) {
+    return parse(text, new Grammar(dialect, new StoredFunctions(dialect, isUsers), Map.of()));
+  }
+
+  private Query parse(String text, Grammar grammar) {
     Limit.LENGTH.check(text.length());
     Source source = new Source(text);
     Tokens statement =
         new Tokens(source, onlyStatement(Scanner.scan(source, dialect)), text.length());
-    return new Grammar(dialect, literals).query(statement);
+    return grammar.query(statement);
   }
 
   private static List<Token> onlyStatement(List<Token> tokens) {

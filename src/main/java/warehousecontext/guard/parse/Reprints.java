@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import warehousecontext.guard.parse.Token.Kind;
 import warehousecontext.sql.Dialect;
+import warehousecontext.sql.Trait;
 
 /**
  * Undoes the spellings that engines print a definition with, and that no person writes. Each edit
@@ -36,6 +37,7 @@ final class Reprints {
       Token token = tokens.get(i);
       undo(token.inside());
       unqualifyBuiltIn(tokens, i);
+      unqualifyMacro(tokens, i);
       orderByAll(tokens, i);
       if (token.is(Kind.PARENS)) {
         unwrapLambda(token);
@@ -56,6 +58,23 @@ final class Reprints {
         && tokens.get(i + 3).is(Kind.PARENS)
         && !userFunctions.contains(tokens.get(i + 2).text().toLowerCase(Locale.ROOT))) {
       overwrite(tokens.get(i).offset(), tokens.get(i + 2).offset(), "");
+    }
+  }
+
+  /** {@code util.f(x)} becomes {@code f(x)}, where it would be read as a call on a column util. */
+  private void unqualifyMacro(List<Token> tokens, int i) {
+    if (!dialect.has(Trait.METHOD_CALLS)
+        || i + 1 >= tokens.size()
+        || !tokens.get(i + 1).is(Kind.PARENS)
+        || !userFunctions.contains(tokens.get(i).text().toLowerCase(Locale.ROOT))) {
+      return;
+    }
+    int start = i;
+    while (start > 1 && tokens.get(start - 1).is(".") && tokens.get(start - 2).isName()) {
+      start -= 2;
+    }
+    if (start == 0 || !tokens.get(start - 1).is(".")) {
+      overwrite(tokens.get(start).offset(), tokens.get(i).offset(), "");
     }
   }
 

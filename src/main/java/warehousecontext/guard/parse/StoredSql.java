@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import warehousecontext.guard.Refusal;
@@ -53,13 +54,24 @@ public record StoredSql(String query, List<Identifier> columns) {
 
   /** The names, strings and symbols of a definition, without its comments and heading. */
   public static String substance(String text, Dialect dialect) {
+    return joined(text, dialect, token -> true);
+  }
+
+  /** As {@link #substance}, but without the strings. */
+  public static String withoutStrings(String text, Dialect dialect) {
+    return joined(text, dialect, token -> !token.is(Kind.STRING));
+  }
+
+  private static String joined(String text, Dialect dialect, Predicate<Token> wanted) {
     try {
       List<Token> all = Scanner.scan(new Source(text), dialect);
       List<Token> tokens = new ArrayList<>(all.subList(queryStart(all), all.size()));
       StringJoiner substance = new StringJoiner(" ");
       for (int i = 0; i < tokens.size(); i++) {
         tokens.addAll(tokens.get(i).inside());
-        substance.add(tokens.get(i).text());
+        if (wanted.test(tokens.get(i))) {
+          substance.add(tokens.get(i).text());
+        }
       }
       return substance.toString();
     } catch (Refusal unscannable) {

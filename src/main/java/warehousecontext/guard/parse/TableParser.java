@@ -140,11 +140,11 @@ final class TableParser {
     if (!first.isName() || grammar.isReserved(first)) {
       throw in.unexpected();
     }
-    Tokens start = in.over(in.rest());
-    List<Identifier> path = in.path();
-    return in.peek().is(Kind.PARENS)
-        ? grammar.calls.tableCall(start, Form.PLAIN)
-        : new From.Named(path);
+    Tokens afterName = in.over(in.rest());
+    afterName.path();
+    return afterName.peek().is(Kind.PARENS)
+        ? grammar.calls.tableCall(in, Form.PLAIN)
+        : new From.Named(in.path());
   }
 
   private From subquery(Tokens inside) {

@@ -99,7 +99,9 @@ final class CallResolver {
   }
 
   private void use(SqlFunction function) {
-    refuseIfRedefined(function.name());
+    if (!function.has(Flag.UNLISTED)) {
+      refuseIfRedefined(function.name());
+    }
     function.bareWords().forEach(resolver.bareWords::note);
     resolver.bindings.addFunction(function);
   }

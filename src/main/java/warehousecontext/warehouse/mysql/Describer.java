@@ -43,7 +43,7 @@ final class Describer {
       "SELECT table_schema, table_name, view_definition FROM information_schema.views" + WHERE;
   private static final String COLUMNS =
       "SELECT table_schema, table_name, column_name, column_type, column_comment,"
-          + " generation_expression, extra, column_key FROM information_schema.columns"
+          + " generation_expression, extra, column_key, column_default FROM information_schema.columns"
           + WHERE
           + " ORDER BY ordinal_position";
 
@@ -171,7 +171,7 @@ final class Describer {
         Column.of(name, enumerated ? "enum" : type)
             .withDescription(row.getString(5))
             .withValues(enumerated ? labels(type) : List.of())
-            .withGeneratedAs(expression(row.getString(6)));
+            .withGeneratedAs(expression(computation(row)));
     // Without a primary key InnoDB stores rows by a unique one, which is then marked so too.
     if ("PRI".equals(row.getString(8))) {
       table(row).layout(layout -> layout.withStoredBy(name));
@@ -179,6 +179,30 @@ final class Describer {
     // SELECT * leaves an invisible column out, yet views and generated columns may read it.
     boolean invisible = String.valueOf(row.getString(7)).contains("INVISIBLE");
     metadata.column(MetadataBuilder.name(row), invisible ? column.asHidden() : column);
+  }
+
+  /**
+   * A generated column's expression, or a default that reads other columns.
+   *
+   * <p>{@code login VARCHAR(80) DEFAULT (lower(email))}
+   */
+  private @Nullable String computation(ResultSet row) throws SQLException {
+    String generated = row.getString(6);
+    if (generated != null && !generated.isBlank()) {
+      return generated;
+    }
+    // Only MariaDB puts a literal in quotes; MySQL marks what is none.
+    String standard = Objects.requireNonNullElse(row.getString(9), "");
+    boolean reads =
+        isMySql()
+            ? String.valueOf(row.getString(7)).contains("DEFAULT_GENERATED")
+                && standard.contains("`")
+            : QUOTED.matcher(standard).results().anyMatch(quoted -> quoted.group(1) == null);
+    return reads && !standard.startsWith("nextval(") ? standard : null;
+  }
+
+  private boolean isMySql() throws SQLException {
+    return connection.getMetaData().getDatabaseProductName().equals("MySQL");
   }
 
   private static List<String> labels(String type) {
@@ -190,8 +214,7 @@ final class Describer {
       return null;
     }
     // MySQL escapes the whole expression once more, as if it were a string.
-    boolean escaped = connection.getMetaData().getDatabaseProductName().equals("MySQL");
-    return inDialect(escaped ? stored.replaceAll("\\\\(['\\\\])", "$1") : stored);
+    return inDialect(isMySql() ? stored.replaceAll("\\\\(['\\\\])", "$1") : stored);
   }
 
   /** Stored text with its strings as the guard will read them, under the server's sql_mode. */

@@ -31,9 +31,10 @@ final class Describer {
         (SELECT description FROM pg_description WHERE (objoid, classoid, objsubid) = (attrelid, 'pg_class'::regclass, attnum)),
         NOT has_column_privilege(attrelid, attnum, 'SELECT') AND has_any_column_privilege(attrelid, 'SELECT'),
         CASE WHEN atttypid >= 16384 THEN
-          ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = atttypid ORDER BY enumsortorder) END
+          ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = atttypid ORDER BY enumsortorder) END, %s
       FROM pg_attribute WHERE attrelid = ANY (OIDS) AND attnum > 0 AND NOT attisdropped ORDER BY attrelid, attnum\
-      """;
+      """
+          .formatted(Relation.ROW_TYPE);
 
   /** The names of the columns of a relation that an array numbers. */
   private static final String NAMES =
@@ -152,6 +153,9 @@ final class Describer {
       column = column.asHidden();
     }
     table(row).column(distinctColumns.computeIfAbsent(column, same -> same));
+    if (row.optional(8) != null) {
+      reach.find(row.number(8)).ifPresent(type -> table(row).rowType(row.text(3), type.name()));
+    }
   }
 
   private void key(Row row) {

@@ -22,7 +22,9 @@ import java.util.stream.Stream;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Batches;
 
-/** The relations that some tables lead to, through views, inheritance and foreign keys. */
+/**
+ * The relations that some tables lead to, through views, inheritance, foreign keys and row types.
+ */
 final class Reach {
   private static final String ALL_TABLES =
       "SELECT oid FROM pg_class WHERE oid >= 16384 AND relkind IN ('r', 'p', 'f') AND relpersistence <> 't'";
@@ -54,9 +56,10 @@ final class Reach {
     return Optional.ofNullable(byName.get(name));
   }
 
-  /** A relation and all that it reads through views. */
+  /** A relation and all that it reads through views, with the types of the rows that those hold. */
   Set<Long> readBy(Relation relation) {
-    return closure(relation, Relation::reads);
+    return closure(
+        relation, one -> Stream.concat(one.reads().stream(), one.rowTypes().stream()).toList());
   }
 
   /** Changes with anything that the relation's description is made from. */

@@ -14,6 +14,7 @@ import warehousecontext.sql.TableName;
  * @param calls whether its definition calls a user's function, which could read any table
  * @param reads what its definition names
  * @param targets where its foreign keys lead
+ * @param rowTypes the tables and composite types whose rows its columns hold
  */
 record Relation(
     long oid,
@@ -29,7 +30,19 @@ record Relation(
     List<Long> reads,
     List<Long> parents,
     List<Long> children,
-    List<Long> targets) {
+    List<Long> targets,
+    List<Long> rowTypes) {
+
+  /** The table or composite type under the domains and arrays of the type {@code atttypid}. */
+  static final String ROW_TYPE =
+      """
+      CASE WHEN atttypid >= 16384 THEN (
+        WITH RECURSIVE under (type, rel) AS (
+          SELECT atttypid, 0::oid
+          UNION SELECT CASE WHEN typbasetype <> 0 THEN typbasetype ELSE typelem END, typrelid
+          FROM under JOIN pg_type t ON t.oid = type)
+        SELECT rel FROM under WHERE rel <> 0) END\
+      """;
 
   /**
    * A rename shows in the row type. The row in pg_class is left out, as TRUNCATE and REFRESH change
@@ -77,14 +90,15 @@ record Relation(
         c.relkind IN ('v', 'm') OR col.generated, uses.calls, uses.reads,
         ARRAY(SELECT inhparent FROM pg_inherits WHERE inhrelid = c.oid ORDER BY inhseqno),
         ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = c.oid),
-        ARRAY(SELECT confrelid FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f')
+        ARRAY(SELECT confrelid FROM pg_constraint WHERE conrelid = c.oid AND contype = 'f'), col.row_types
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace,
         LATERAL (
           SELECT bool_or(attgenerated <> ''), string_agg(concat(
             CASE WHEN attacl IS NOT NULL THEN has_column_privilege(c.oid, attnum, 'SELECT') END,
             CASE WHEN atttypid >= 16384 THEN format_type(atttypid, NULL)
-              || ARRAY(SELECT xmin::text FROM pg_enum WHERE enumtypid = atttypid)::text END), '')
-          FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped) col (generated, trimmings),
+              || ARRAY(SELECT xmin::text FROM pg_enum WHERE enumtypid = atttypid)::text END), ''),
+            array_remove(array_agg(DISTINCT %s), NULL)
+          FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped) col (generated, trimmings, row_types),
         LATERAL (
           SELECT array_agg(DISTINCT d.refobjid) FILTER (WHERE d.refclassid = 'pg_class'::regclass AND d.refobjid <> c.oid),
             string_agg(routine, ' '), bool_or(routine IS NOT NULL AND NOT EXISTS (
@@ -96,15 +110,18 @@ record Relation(
                 WHEN 'pg_operator'::regclass THEN refobjid::regoper::text END AS routine
               FROM pg_depend WHERE (classid, objid) = (part.tableoid, part.oid) AND refobjid >= 16384 OFFSET 0) d
         ) uses (reads, routines, calls)
-      WHERE c.oid = ANY (OIDS) AND c.relkind IN ('r', 'p', 'v', 'm', 'f') AND c.relpersistence <> 't'\
+      WHERE c.oid = ANY (OIDS) AND c.relkind IN ('r', 'p', 'v', 'm', 'f', 'c') AND c.relpersistence <> 't'\
       """
-          .formatted(STAMP, ROW_COUNT);
+          .formatted(STAMP, ROW_COUNT, ROW_TYPE);
 
+  /** A composite type is a table of no schema: its fields are judged, and no query can name it. */
   static Relation of(CatalogQueries.Row row) {
     return new Relation(
         row.number(1),
         row.number(2),
-        new TableName(row.text(3), row.text(4)),
+        row.text(5).equals("c")
+            ? new TableName("", row.text(3) + "." + row.text(4))
+            : new TableName(row.text(3), row.text(4)),
         row.text(5),
         row.text(6),
         row.text(7),
@@ -115,12 +132,13 @@ record Relation(
         row.oids(12),
         row.oids(13),
         row.oids(14),
-        row.oids(15));
+        row.oids(15),
+        row.oids(16));
   }
 
   /** Each relation from which personal data can come to this one. */
   Stream<Long> sources() {
-    return Stream.of(reads, parents, children, targets).flatMap(List::stream);
+    return Stream.of(reads, parents, children, targets, rowTypes).flatMap(List::stream);
   }
 
   /** What the server locks to print its definition. */

@@ -178,6 +178,10 @@ final class MetadataReader {
       type += "(" + row.getInt("NUMERIC_PRECISION") + "," + row.getInt("NUMERIC_SCALE") + ")";
     }
     String expression = optional(row, "EXPRESSION");
+    if (expression == null || expression.isBlank()) {
+      // A default may read other columns too.
+      expression = optional(row, "COLUMN_DEFAULT");
+    }
     builder.column(
         name(row, "TABLE_SCHEMA", "TABLE_NAME"),
         Column.of(row.getString("COLUMN_NAME"), type)

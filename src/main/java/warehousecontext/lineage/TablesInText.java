@@ -1,0 +1,62 @@
+package warehousecontext.lineage;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import warehousecontext.catalog.Table;
+import warehousecontext.sql.TableName;
+
+/**
+ * Finds the tables that a definition may read, by its words alone. That is far cheaper than
+ * parsing, and errs only toward too many.
+ */
+public final class TablesInText {
+  private final NamesInText<List<TableName>> namesakes = new NamesInText<>();
+  private final String defaultSchema;
+
+  public TablesInText(Collection<Table> tables, String defaultSchema) {
+    this.defaultSchema = defaultSchema;
+    if (tables.stream().anyMatch(table -> table.definition() != null)) {
+      tables.stream()
+          .map(Table::name)
+          .collect(groupingBy(TablesInText::key, LinkedHashMap::new, toList()))
+          .forEach(namesakes::add);
+    }
+  }
+
+  /** The other tables that the text of {@code owner}'s definition may mean. */
+  public Set<TableName> in(String text, TableName owner) {
+    Set<String> words = NamesInText.words(text);
+    Set<TableName> found = new LinkedHashSet<>();
+    for (List<TableName> named : namesakes.in(text, words)) {
+      // With a schema for each tenant, one name stands for thousands of tables.
+      List<TableName> inReach =
+          named.stream()
+              .filter(
+                  table ->
+                      !table.equals(owner)
+                          && (table.schema().equals(owner.schema())
+                              || table.schema().equals(defaultSchema)
+                              || words.containsAll(NamesInText.words(table.schema()))))
+              .toList();
+      found.addAll(inReach.isEmpty() ? named : inReach);
+    }
+    found.remove(owner);
+    return found;
+  }
+
+  /** The {@link #key} of each table that a text with these words names, in whatever schema. */
+  List<String> keysIn(String text, Set<String> words) {
+    return namesakes.in(text, words).stream().map(named -> key(named.get(0))).toList();
+  }
+
+  static String key(TableName table) {
+    return table.name().toLowerCase(Locale.ROOT);
+  }
+}
