@@ -39,7 +39,7 @@ final class Concealed implements Lookups.Verdicts {
   Concealed(Catalog catalog) {
     this.catalog = catalog;
     add(ColumnOrTable.OUTSIDE, false);
-    if (catalog.dialect().has(Trait.UNSEEN_TAGS)) {
+    if (catalog.dialect().has(Trait.UNSEEN_PII)) {
       add(ColumnOrTable.ANY_TABLE, false);
     }
   }

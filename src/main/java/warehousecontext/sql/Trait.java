@@ -127,8 +127,8 @@ public enum Trait {
   COLLATES_ALIASES,
   /** A user's function can take the place of a built-in one. */
   SHADOWED_BUILTINS,
-  /** Tags are read table by table, so a function may read PII of which nothing is known yet. */
-  UNSEEN_TAGS,
+  /** Not every table and tag is read, so a user's function may read PII that is not known. */
+  UNSEEN_PII,
   /** The values under {@code count(DISTINCT x)} can decide the order of the groups. */
   DISTINCT_ORDERS_GROUPS,
 

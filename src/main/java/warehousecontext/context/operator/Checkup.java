@@ -142,7 +142,8 @@ public final class Checkup {
                   + masked
                   + advice);
     } else if (table.definition() == null) {
-      notes.add(name + " has no SQL to trace, so PII reaches it only by column name." + masked);
+      String reach = table.dbt() == null ? "only by column name." : "by column name and type.";
+      notes.add(name + " has no SQL to trace, so PII reaches it " + reach + masked);
     } else if (!untraced.isEmpty()) {
       List<String> names = untraced.stream().map(c -> snapshot.display(c.name())).toList();
       notes.add(

@@ -19,6 +19,7 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.PiiNames;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.parse.StoredSql;
 import warehousecontext.sql.Additions;
@@ -69,6 +70,7 @@ final class InformationSchema {
   private final Set<TableName> reached = new HashSet<>();
   private final List<TableName> waiting = new ArrayList<>();
   private boolean metLock;
+  private boolean callsFunction;
 
   InformationSchema(Connection connection, Set<String> modes, Map<TableName, Known> earlier) {
     this.connection = connection;
@@ -90,15 +92,15 @@ final class InformationSchema {
             .forEach((name, tables) -> follow(named.contains(name) ? tables : List.of()));
       }
     }
-    while (!waiting.isEmpty()) {
-      List<TableName> round = List.copyOf(waiting);
-      waiting.clear();
-      for (List<TableName> batch : batches(round)) {
-        readOrSplit(batch);
+    readWaiting();
+    // Whether a function can return PII then depends on the other databases.
+    PiiNames names = new PiiNames();
+    if (callsFunction
+        && known.values().stream().allMatch(table -> names.masked(table.whole()).isEmpty())) {
+      for (String schema : schemas) {
+        followAll(schema);
       }
-      for (TableName name : round) {
-        followFrom(Objects.requireNonNull(known.get(name)).whole());
-      }
+      readWaiting();
     }
     List<Table> tables =
         known.values().stream()
@@ -235,6 +237,19 @@ final class InformationSchema {
     return mended.build();
   }
 
+  private void readWaiting() throws SQLException {
+    while (!waiting.isEmpty()) {
+      List<TableName> round = List.copyOf(waiting);
+      waiting.clear();
+      for (List<TableName> batch : batches(round)) {
+        readOrSplit(batch);
+      }
+      for (TableName name : round) {
+        followFrom(Objects.requireNonNull(known.get(name)).whole());
+      }
+    }
+  }
+
   private void followFrom(Table table) throws SQLException {
     for (var key : table.foreignKeys()) {
       follow(key.target().schema(), key.target().name());
@@ -246,6 +261,7 @@ final class InformationSchema {
       if (reference.group(3) != null) {
         // A view runs with its definer's rights, so it may call a function that this account cannot
         // see, and that may read any table beside it.
+        callsFunction = true;
         functions.add(lower(unquoted(second == null ? first : second)));
         followAll(second == null ? table.name().schema() : unquoted(first));
       } else if (second != null) {

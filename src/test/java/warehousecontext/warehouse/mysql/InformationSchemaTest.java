@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
@@ -100,6 +101,23 @@ class InformationSchemaTest {
     try (Warehouse both = serving("marts", "crm")) {
       Guard guard = new Guard(Catalog.of(both.metadata(), DIALECT));
       assertThat(guard.check(view.viewSql(), 1).outputs()).hasSameSizeAs(view.columns());
+    }
+  }
+
+  @Test
+  void aFunctionInADatabaseWithoutPiiMayReadThatOfAnother() throws Exception {
+    TestServer.shared()
+        .create(
+            "fronts",
+            "CREATE FUNCTION anyone() RETURNS TEXT READS SQL DATA RETURN (SELECT max(email) FROM crm.people)",
+            "CREATE VIEW front AS SELECT 1 AS id, anyone() AS who")
+        .close();
+    try (Warehouse fronts = serving("fronts")) {
+      Catalog merged = Catalog.merge(fronts.metadata(), DIALECT, List.of(), true);
+
+      assertThat(Tracer.of(merged).catalog().lookup("front").orElseThrow().columns())
+          .extracting(Column::pii)
+          .containsExactly(false, true);
     }
   }
 
