@@ -45,6 +45,7 @@ class ArchitectureTest {
   @ParameterizedTest
   @CsvSource({
     "parse, parse",
+    "metrics, metrics|parse",
     "resolve, resolve|parse",
     "privacy, privacy|resolve|parse|grain",
     "grain, grain|resolve",

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.semantic.SemanticLayer;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Spelling;
@@ -106,6 +107,18 @@ public final class Catalog {
 
   public List<Definition> definitions() {
     return Collections.unmodifiableList(merged.definitions);
+  }
+
+  /** dbt's semantic layer, less all that reads or names something hidden. */
+  public SemanticLayer semantics() {
+    return merged.semantics;
+  }
+
+  /** The visible column that the catalog file gives as the {@code metric_time} of a table. */
+  public Optional<Column> timeColumn(Table table) {
+    return Optional.ofNullable(merged.timeColumns.get(table.name()))
+        .flatMap(table::column)
+        .filter(column -> !column.hidden());
   }
 
   /** A sentence for each entry that matches nothing. They may name hidden things. */

@@ -128,6 +128,10 @@ final class Curation {
     if (!grain.isEmpty() && grain.size() == entry.grain().size()) {
       table.grain(grain);
     }
+    if (entry.timeColumn() != null) {
+      column(line, "time_column", name, entry.timeColumn())
+          .ifPresent(stored -> draft.timeColumns.put(name, stored));
+    }
     if (entry.freshnessColumn() != null) {
       column(line, "freshness_column", name, entry.freshnessColumn())
           .ifPresent(stored -> table.freshnessSql(draft.dialect().identifier(stored)));

@@ -3,6 +3,7 @@ package warehousecontext.catalog;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import warehousecontext.catalog.semantic.SemanticLayer;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.TableName;
@@ -26,6 +28,8 @@ public final class Draft {
   final List<Definition> definitions = new ArrayList<>();
   final List<String> unmatched = new ArrayList<>();
   boolean detectsPii;
+  final Map<TableName, String> timeColumns = new HashMap<>();
+  SemanticLayer semantics = SemanticLayer.NONE;
   private final List<Note> notes = new ArrayList<>();
   private final Dialect dialect;
 
@@ -89,6 +93,11 @@ public final class Draft {
     tables.put(name, builder.build());
   }
 
+  /** Sets the semantic layer, hidden parts and all. */
+  public void semantics(SemanticLayer layer) {
+    semantics = layer;
+  }
+
   /** Records, for the operator, something a layer names that the warehouse does not have. */
   public void unmatched(String message) {
     unmatched.add(message);
@@ -121,6 +130,9 @@ public final class Draft {
   /** Draws what follows from all layers together, and drops each mention of something hidden. */
   void settle() {
     settleNotes();
+    if (!semantics.equals(SemanticLayer.NONE)) {
+      semantics = VisibleSemantics.of(semantics, this);
+    }
     Set<String> invisible = new HashSet<>();
     for (Table table : tables.values()) {
       if (table.hidden() || !names.served(table.name())) {

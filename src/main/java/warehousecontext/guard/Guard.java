@@ -2,11 +2,15 @@ package warehousecontext.guard;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
+import warehousecontext.guard.grain.FanOut;
 import warehousecontext.guard.grain.MetricJoins;
 import warehousecontext.guard.grain.Mistakes;
+import warehousecontext.guard.metrics.MetricPlanning;
+import warehousecontext.guard.metrics.Metrics;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.guard.privacy.ConcealedTypes;
 import warehousecontext.guard.privacy.OrderPlan;
@@ -33,7 +37,7 @@ import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Query;
 
 /**
- * A small compiler from an agent's text to SQL that is safe to run: parse, resolve, check, rewrite,
+ * A small compiler from an agent's text to SQL that is safe to run: parse, plan metrics, resolve, check, rewrite,
  * print. It is pure and thread-safe.
  */
 public final class Guard {
@@ -43,12 +47,22 @@ public final class Guard {
   private final ConcealedTypes concealedTypes;
   private final Parser parser;
 
+  private @Nullable Metrics metrics;
+
   public Guard(Catalog catalog) {
     this.catalog = catalog;
     this.mistakes = new Mistakes(catalog);
     this.rowOrder = new RowOrder(catalog);
     this.concealedTypes = new ConcealedTypes(catalog);
     this.parser = new Parser(concealedTypes.openDialect());
+  }
+
+  /** What {@code metrics()} stands for, which the first call indexes. */
+  public synchronized Metrics metrics() {
+    if (metrics == null) {
+      metrics = new Metrics(catalog);
+    }
+    return metrics;
   }
 
   /** The query that {@code sql} holds, masked and limited; or throws a {@link Refusal}. */
@@ -85,7 +99,8 @@ public final class Guard {
 
   private GuardedQuery check(String sql, Map<String, ?> parameters, int maxRows, Tables tables) {
     Query written = parser.parse(sql, parameters);
-    Analysis analysis = Resolver.analyse(written, catalog, tables);
+    Query planned = MetricPlanning.mayApplyTo(sql) ? MetricPlanning.of(written, metrics()) : written;
+    Analysis analysis = Resolver.analyse(planned, catalog, tables);
 
     List<PiiUse> uses = PiiUses.in(analysis);
     PiiCheck.refuseMisuse(uses, analysis);

@@ -27,6 +27,9 @@ public sealed interface From
 
   /** A table or CTE by its name as written. */
   record Named(List<Identifier> path) implements From {
+    /** {@code metrics()}, under a name that no query can spell and so no table answers to. */
+    public static final Named METRICS = new Named(List.of(Identifier.bare("metrics()")));
+
     @Override
     public <R> R accept(FromVisitor<R> visitor) {
       return visitor.named(this);

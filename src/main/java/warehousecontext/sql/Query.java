@@ -162,6 +162,11 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
           distinct, distinctOn, other, from, where, groupBy, having, qualify, windows, sample);
     }
 
+    public Select withFrom(@Nullable From other) {
+      return new Select(
+          distinct, distinctOn, items, other, where, groupBy, having, qualify, windows, sample);
+    }
+
     public Select withGroupBy(List<Expr> keys) {
       return new Select(
           distinct, distinctOn, items, from, where, keys, having, qualify, windows, sample);

@@ -17,7 +17,7 @@ public record Window(
     return Stream.concat(partitionBy.stream(), orderBy.stream().map(Sort::key)).toList();
   }
 
-  Window map(UnaryOperator<Expr> change) {
+  public Window map(UnaryOperator<Expr> change) {
     return new Window(
         base,
         Expr.mapAll(partitionBy, change),

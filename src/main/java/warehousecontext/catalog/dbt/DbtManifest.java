@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import warehousecontext.catalog.CatalogException;
 import warehousecontext.catalog.Draft;
 import warehousecontext.catalog.Layer;
@@ -20,6 +21,8 @@ public final class DbtManifest implements Layer {
       List.of(
           Pattern.compile("[\\p{L}\\p{N}_$]++"), Pattern.compile("(?<=[\"`])[^\"`\\n]++(?=[\"`])"));
 
+  private static final List<String> RESULTS = List.of("run_results.json", "sources.json");
+
   private final String file;
   private final Project project;
   private final Map<String, Outcome> outcomes = new HashMap<>();
@@ -27,7 +30,7 @@ public final class DbtManifest implements Layer {
   private DbtManifest(Path manifest) {
     file = manifest.toString();
     project = Project.read(manifest);
-    files(manifest).stream().skip(1).map(Outcome::read).forEach(outcomes::putAll);
+    RESULTS.stream().map(manifest::resolveSibling).map(Outcome::read).forEach(outcomes::putAll);
   }
 
   /** Reads and checks the files, or throws a {@link CatalogException}. */
@@ -42,10 +45,7 @@ public final class DbtManifest implements Layer {
 
   /** The files that {@link #read} looks at, the manifest first. The others need not exist. */
   public static List<Path> files(Path manifest) {
-    return List.of(
-        manifest,
-        manifest.resolveSibling("run_results.json"),
-        manifest.resolveSibling("sources.json"));
+    return Stream.concat(Stream.of(manifest), Stream.concat(RESULTS.stream(), Stream.of(SemanticManifest.FILE)).map(manifest::resolveSibling)).toList();
   }
 
   /** A model's SQL can also name a table that no source declares. */
@@ -79,6 +79,8 @@ public final class DbtManifest implements Layer {
     Placement placement = new Placement(project.nodes.values(), draft);
     new NodeOverlay(file, project, placement, new ModelSql(project, draft.dialect()), draft)
         .apply(Instant.now());
-    new Evidence(project, outcomes, placement, draft).apply();
+    Evidence evidence = new Evidence(project, outcomes, placement, draft);
+    evidence.apply();
+    new SemanticOverlay(project, placement, draft, evidence::disproves).apply();
   }
 }

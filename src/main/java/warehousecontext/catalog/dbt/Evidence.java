@@ -31,6 +31,21 @@ record Evidence(Project project, Map<String, Outcome> outcomes, Placement placem
     project.tests.forEach(this::applyTest);
   }
 
+  /** Whether the last run found that these stored columns of a table are not unique. */
+  boolean disproves(TableName table, List<String> key) {
+    for (Project.Test test : outcomes.isEmpty() ? List.<Project.Test>of() : project.tests) {
+      Outcome outcome = outcomes.get(test.id());
+      if (outcome != null
+          && outcome.foundFaults()
+          && test.rule() instanceof Rule.Unique unique
+          && project.subjects(test).stream().anyMatch(n -> placement.tables(n).contains(table))
+          && draft.columns(table, unique.columns()).filter(c -> c.containsAll(key)).isPresent()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private void applyTest(Project.Test test) {
     List<Node> subjects = project.subjects(test);
     Optional<Outcome> outcome = Optional.ofNullable(outcomes.get(test.id()));

@@ -35,10 +35,6 @@ record NodeOverlay(String file, Project project, Placement placement, ModelSql s
       }
       maskDoubtful(node);
     }
-    project.measures.forEach(
-        project,
-        (node, metric) ->
-            placement.tables(node).forEach(name -> draft.change(name, t -> t.metric(metric))));
     if (nodes.stream().allMatch(node -> placement.tables(node).isEmpty())) {
       report("no model or source matches a table in " + String.join(", ", draft.schemas()));
     }

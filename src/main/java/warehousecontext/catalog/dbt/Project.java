@@ -42,7 +42,7 @@ final class Project {
   final Map<String, List<Rule>> constraints = new HashMap<>();
   final List<Test> tests = new ArrayList<>();
   final Map<String, String> groupOwners = new HashMap<>();
-  final SemanticMetrics measures = new SemanticMetrics();
+  final SemanticManifest semantics = new SemanticManifest();
   private final Map<String, List<Node>> byName = new HashMap<>();
   private final Map<String, List<Node>> byRelationName = new HashMap<>();
   private final Path file;
@@ -61,8 +61,8 @@ final class Project {
             "nodes", project::readNode,
             "sources", project::readNode,
             "groups", project::readGroup,
-            "semantic_models", (id, json) -> project.measures.readSemanticModel(json),
-            "metrics", (id, json) -> project.measures.readMetric(json)));
+            "semantic_models", project.semantics::readModel,
+            "metrics", project.semantics::readMetric));
     Matcher version = SCHEMA.matcher(project.schemaUrl);
     if (!version.find()) {
       throw new CatalogException(
@@ -74,6 +74,7 @@ final class Project {
           "has manifest schema v%s; v%d (dbt 1.3) or later is needed"
               .formatted(version.group(1), OLDEST_SCHEMA));
     }
+    project.semantics.complete(file.resolveSibling(SemanticManifest.FILE));
     return project;
   }
 
@@ -157,6 +158,7 @@ final class Project {
     if (Node.RESOURCE_TYPES.contains(type)) {
       Node node = Node.read(id, json, file);
       nodes.put(id, node);
+      semantics.readNode(node, json);
       constraints.put(id, Rule.ofConstraints(json));
       byName.computeIfAbsent(node.name(), unused -> new ArrayList<>()).add(node);
       byRelationName

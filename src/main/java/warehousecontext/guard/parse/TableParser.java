@@ -118,6 +118,12 @@ final class TableParser {
     if (called && dialect.supports("TABLE") && in.take("TABLE")) {
       return in.parens().whole(call -> grammar.calls.tableCall(call, Form.TABLE));
     }
+    if (called && in.take("METRICS")) {
+      if (!in.next().inside().isEmpty()) {
+        throw Unsupported.of("An argument of metrics()", "Select MEASURE(name) FROM metrics().");
+      }
+      return From.Named.METRICS;
+    }
     if (called && first.isName() && !first.is("VALUES")) {
       return grammar.calls.tableCall(in, lateral ? Form.LATERAL : Form.PLAIN);
     }

@@ -1,0 +1,164 @@
+package warehousecontext.catalog;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import warehousecontext.catalog.semantic.Formula;
+import warehousecontext.catalog.semantic.MetricDefinition;
+import warehousecontext.catalog.semantic.SemanticLayer;
+import warehousecontext.catalog.semantic.SemanticModel;
+import warehousecontext.catalog.semantic.SemanticModel.Dimension;
+import warehousecontext.catalog.semantic.SemanticModel.Entity;
+import warehousecontext.catalog.semantic.TimeSpine;
+import warehousecontext.sql.TableName;
+
+/**
+ * Takes from a semantic layer all that reads or names a hidden table or column, and then the
+ * metrics that are made from those. What is left can be described and quoted in messages.
+ */
+final class VisibleSemantics {
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}_$]+");
+
+  private final Draft draft;
+  private final Map<String, SemanticModel> models = new LinkedHashMap<>();
+  private final Map<String, List<String>> hiddenColumns = new HashMap<>();
+  private final Set<String> hiddenModels = new HashSet<>();
+  private final Set<String> hiddenMetrics = new HashSet<>();
+
+  /** The names of the entities and dimensions that no model is left with. */
+  private final Set<String> hiddenElements = new HashSet<>();
+
+  private VisibleSemantics(Draft draft) {
+    this.draft = draft;
+  }
+
+  static SemanticLayer of(SemanticLayer whole, Draft draft) {
+    VisibleSemantics visible = new VisibleSemantics(draft);
+    whole.models().forEach(visible::add);
+    whole.models().forEach(model -> visible.hiddenElements.addAll(elements(model)));
+    visible.models.values().forEach(model -> elements(model).forEach(visible.hiddenElements::remove));
+    return new SemanticLayer(
+        List.copyOf(visible.models.values()),
+        visible.metrics(whole.metrics()),
+        whole.spines().stream().flatMap(spine -> visible.spine(spine).stream()).toList());
+  }
+
+  private void add(SemanticModel model) {
+    TableName table = model.table();
+    List<String> hidden = table == null ? List.of() : hiddenColumns(table);
+    List<Entity> entities =
+        model.entities().stream().filter(e -> !names(hidden, e.name() + " " + e.sql())).toList();
+    List<Dimension> dimensions =
+        model.dimensions().stream().filter(d -> !names(hidden, d.name() + " " + d.sql())).toList();
+    // Without its partition or its validity, a join to it would repeat rows.
+    boolean joinable =
+        model.dimensions().stream()
+            .allMatch(d -> d.role() == Dimension.Role.NONE || dimensions.contains(d));
+    if (table != null && !isVisible(table)) {
+      hiddenModels.add(model.name());
+      return;
+    }
+    hiddenColumns.put(model.name(), hidden);
+    models.put(
+        model.name(),
+        new SemanticModel(
+            model.name(),
+            table,
+            model.ownNames().stream()
+                .filter(name -> !names(hidden, name))
+                .findFirst()
+                .orElse(""),
+            joinable
+                ? entities
+                : entities.stream()
+                    .map(e -> new Entity(e.name(), Entity.Kind.FOREIGN, e.sql()))
+                    .toList(),
+            dimensions));
+  }
+
+  private List<MetricDefinition> metrics(List<MetricDefinition> all) {
+    List<MetricDefinition> left = new ArrayList<>(all);
+    int before;
+    do {
+      before = hiddenMetrics.size();
+      left.stream()
+          .filter(metric -> isTelling(metric.formula()))
+          .forEach(metric -> hiddenMetrics.add(Names.lower(metric.name())));
+      left.removeIf(metric -> hiddenMetrics.contains(Names.lower(metric.name())));
+    } while (hiddenMetrics.size() > before);
+    return List.copyOf(left);
+  }
+
+  private boolean isTelling(Formula formula) {
+    List<String> filters = new ArrayList<>(formula.filters());
+    for (Formula.Input input : formula.inputs()) {
+      if (hiddenMetrics.contains(input.metric())) {
+        return true;
+      }
+      filters.addAll(input.filters());
+    }
+    List<String> elements = new ArrayList<>();
+    for (Formula.Simple simple : formula.aggregates()) {
+      if (hiddenModels.contains(simple.model())
+          || names(hiddenColumns.getOrDefault(simple.model(), List.of()), formula.text())) {
+        return true;
+      }
+      filters.addAll(simple.filters());
+      if (simple.nonAdditive() != null) {
+        elements.add(simple.nonAdditive().dimension());
+        elements.addAll(simple.nonAdditive().entities());
+      }
+    }
+    if (formula instanceof Formula.Conversion conversion) {
+      elements.add(conversion.entity());
+      conversion.constants().forEach(c -> elements.addAll(List.of(c.base(), c.conversion())));
+    }
+    Set<String> filtered = words(String.join(" ", filters).replace("__", " "));
+    return Stream.concat(elements.stream(), filtered.stream()).anyMatch(hiddenElements::contains)
+        || (filtered.contains("metric") && filtered.stream().anyMatch(hiddenMetrics::contains));
+  }
+
+  private Optional<TimeSpine> spine(TimeSpine spine) {
+    List<String> hidden = hiddenColumns(spine.table());
+    Map<String, String> custom = new TreeMap<>(spine.customGrains());
+    custom.values().removeIf(column -> names(hidden, column));
+    return isVisible(spine.table()) && !names(hidden, spine.column())
+        ? Optional.of(new TimeSpine(spine.table(), spine.column(), spine.grain(), custom))
+        : Optional.empty();
+  }
+
+  private boolean isVisible(TableName table) {
+    return !draft.table(table).hidden() && draft.names.served(table);
+  }
+
+  private List<String> hiddenColumns(TableName table) {
+    return draft.table(table).columns().stream().filter(Column::hidden).map(Column::name).toList();
+  }
+
+  private static List<String> elements(SemanticModel model) {
+    return Stream.concat(
+            model.entities().stream().map(Entity::name),
+            model.dimensions().stream().map(Dimension::name))
+        .toList();
+  }
+
+  private static boolean names(List<String> columns, String text) {
+    return columns.stream().anyMatch(column -> words(text).containsAll(words(column)));
+  }
+
+  private static Set<String> words(String text) {
+    return BETWEEN_WORDS
+        .splitAsStream(Names.lower(text))
+        .filter(word -> !word.isEmpty())
+        .collect(Collectors.toSet());
+  }
+}

@@ -1,0 +1,214 @@
+package warehousecontext.guard.metrics;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Table;
+import warehousecontext.catalog.semantic.Grain;
+import warehousecontext.catalog.semantic.SemanticModel;
+import warehousecontext.catalog.semantic.SemanticModel.Dimension;
+import warehousecontext.catalog.semantic.TimeSpine;
+import warehousecontext.guard.Refusal;
+import warehousecontext.guard.metrics.EntityPaths.Path;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Identifier;
+import warehousecontext.sql.Spelling;
+import warehousecontext.sql.TableName;
+
+/**
+ * Decides what a dimension's name means for the table of one metric. Names are first brought to one
+ * spelling, so that equal expressions are equal trees.
+ */
+final class Dimensions {
+  static final String METRIC_TIME = "metric_time";
+
+  /** Leads the name of a metric in a dbt filter, where a dimension may have the same name. */
+  private static final Identifier METRIC = Identifier.bare("Metric()");
+
+  final KeyPaths keyPaths;
+  final EntityPaths entityPaths;
+  private final Metrics metrics;
+  private final List<TimeSpine> spines;
+  private final Set<String> entities = new HashSet<>();
+
+  Dimensions(Metrics metrics) {
+    this.metrics = metrics;
+    this.keyPaths = new KeyPaths(metrics.catalog);
+    this.entityPaths = new EntityPaths(metrics.catalog);
+    this.spines = metrics.catalog.semantics().spines();
+    metrics.catalog.semantics().models().stream()
+        .flatMap(model -> model.entities().stream())
+        .forEach(entity -> entities.add(entity.name()));
+  }
+
+  static Expr.Name name(String dbtName) {
+    return new Expr.Name(Identifier.bare(dbtName));
+  }
+
+  static Expr.Name metricName(String dbtName) {
+    return new Expr.Name(List.of(METRIC, Identifier.bare(dbtName)));
+  }
+
+  static Expr.Name metricTime(Grain grain) {
+    return name(METRIC_TIME + "__" + grain.label());
+  }
+
+  /** Whether a bare name has the form of one of dbt's, and so wins over an alias. */
+  boolean isDbtName(Identifier name) {
+    String text = Trees.lower(name.text());
+    return text.contains("__") || text.equals(METRIC_TIME) || entities.contains(text);
+  }
+
+  /**
+   * The one spelling of a name: dbt's in lower case, or a column's as it is stored.
+   *
+   * @param defaultGrain what a bare {@code metric_time} means
+   */
+  Expr.Name spelled(Expr.Name written, Supplier<Grain> defaultGrain) {
+    List<Identifier> path = written.path();
+    String last = Trees.lower(written.last().text());
+    if (path.size() == 1) {
+      return last.equals(METRIC_TIME) ? metricTime(defaultGrain.get()) : name(last);
+    }
+    if (path.get(0).equals(METRIC)) {
+      return written;
+    }
+    Table table = metrics.table(path.subList(0, path.size() - 1));
+    Column column =
+        metrics
+            .catalog
+            .lookupColumn(table, written.last().toString())
+            .orElseThrow(() -> noColumn(table, written));
+    return new Expr.Name(
+        Stream.of(table.name().schema(), table.name().name(), column.name())
+            .map(Identifier::exact)
+            .toList());
+  }
+
+  /** Where a {@link #spelled} name leads from a table; or throws a {@link Refusal}. */
+  Reach reach(Source source, Expr.Name name) {
+    List<Identifier> path = name.path();
+    if (path.size() == 3) {
+      Table table = metrics.table(new TableName(path.get(0).text(), path.get(1).text()));
+      String sql = metrics.dialect.quote(name.last().text());
+      return new Reach.Along(keyPaths.between(source.table(), table), sql, null, null);
+    }
+    List<String> parts = List.of(name.last().text().split("__", -1));
+    return (path.size() == 1 ? dimension(source, parts) : Optional.<Reach>empty())
+        .or(() -> measured(source, parts))
+        .orElseThrow(() -> new Offers(metrics).unknown(source, name.last().text()));
+  }
+
+  /** The dimension or entity that these parts of a dbt name lead to, if any. */
+  Optional<Reach> dimension(Source source, List<String> parts) {
+    Cut cut = parts.size() > 1 ? Cut.named(parts.get(parts.size() - 1), spines).orElse(null) : null;
+    Optional<Reach> ofTime =
+        cut == null ? Optional.empty() : element(source, parts.subList(0, parts.size() - 1), cut);
+    return ofTime.or(() -> element(source, parts, null));
+  }
+
+  private Optional<Reach> element(Source source, List<String> parts, @Nullable Cut cut) {
+    if (cut != null && parts.equals(List.of(METRIC_TIME))) {
+      source.requireTime();
+      return Optional.of(new Reach.MetricTime(checked(cut, source.grain(), parts)));
+    }
+    List<String> links = parts.subList(0, parts.size() - 1);
+    String element = parts.get(parts.size() - 1);
+    Predicate<Path> fits =
+        path ->
+            (cut == null && path.end().entity(element).isPresent())
+                || path.end()
+                    .dimension(element)
+                    .filter(d -> !links.isEmpty() && (cut == null || d.grain() != null))
+                    .isPresent();
+    List<Path> paths =
+        source.models().stream()
+            .filter(m -> links.isEmpty() || (links.size() == 1 && m.ownNames().containsAll(links)))
+            .map(Path::at)
+            .filter(fits)
+            .limit(1)
+            .toList();
+    if (paths.isEmpty()) {
+      paths =
+          source.models().stream()
+              .flatMap(model -> entityPaths.follow(model, links).stream())
+              .filter(fits)
+              .toList();
+    }
+    if (paths.size() > 1) {
+      throw ambiguous(parts, paths);
+    }
+    return paths.stream().findFirst().map(path -> along(source, path, parts, cut));
+  }
+
+  private static Reach along(Source source, Path path, List<String> parts, @Nullable Cut asked) {
+    String element = parts.get(parts.size() - 1);
+    Dimension dimension = parts.size() == 1 ? null : path.end().dimension(element).orElse(null);
+    if (dimension == null) {
+      return new Reach.Along(path.hops(), path.end().entity(element).orElseThrow().sql(), null, null);
+    }
+    Grain grain = dimension.grain();
+    Cut cut = grain == null ? null : checked(asked == null ? new Cut.Period(grain) : asked, grain, parts);
+    return cut != null && path.hops().isEmpty() && dimension.equals(source.time())
+        ? new Reach.MetricTime(cut)
+        : new Reach.Along(path.hops(), dimension.sql(), cut, dimension.description());
+  }
+
+  /** {@code listing__bookings}: a metric, after the entity that it is grouped by. */
+  private Optional<Reach> measured(Source source, List<String> parts) {
+    int last = parts.size() - 1;
+    if (last == 0 || metrics.named(parts.get(last)).isEmpty()) {
+      return Optional.empty();
+    }
+    Expr.Name by = name(String.join("__", parts.subList(0, last)));
+    return source.models().stream()
+        .flatMap(model -> model.entity(parts.get(last - 1)).stream())
+        .findFirst()
+        .map(own -> new Reach.Measured(metrics.find(name(parts.get(last)), null), by, own.sql()));
+  }
+
+  private static Cut checked(Cut cut, Grain stored, List<String> parts) {
+    if (cut.grain().isFinerThan(stored)) {
+      throw new Refusal(
+          Refusal.Code.UNSUPPORTED,
+          "%s is kept by the %s, and has no finer grain. Use %1$s__%2$s or a coarser one."
+              .formatted(String.join("__", parts), stored.label()));
+    }
+    return cut;
+  }
+
+  private Refusal ambiguous(List<String> parts, List<Path> paths) {
+    return new Refusal(
+        Refusal.Code.AMBIGUOUS,
+        "%s could be reached through %s. Name a column as table.column."
+            .formatted(
+                String.join("__", parts),
+                paths.stream()
+                    .limit(5)
+                    .map(path -> path.models().stream().map(SemanticModel::name))
+                    .map(names -> names.collect(Collectors.joining(" then ")))
+                    .collect(Collectors.joining(", or "))));
+  }
+
+  private Refusal noColumn(Table table, Expr.Name written) {
+    if (table.withheld() != null) {
+      return new Refusal(Refusal.Code.PII, table.withheld());
+    }
+    List<String> columns = table.visibleColumns().stream().map(Column::name).toList();
+    return new Refusal(
+        Refusal.Code.UNKNOWN_COLUMN,
+        "There is no column %s. %s"
+            .formatted(
+                Identifier.dotted(written.path()),
+                Spelling.nearest(written.last().text(), columns)
+                    .map(nearest -> "Did you mean " + metrics.dialect.identifier(nearest) + "?")
+                    .orElse("Call describe_table to see the columns.")));
+  }
+}

@@ -1,0 +1,24 @@
+package warehousecontext.guard.metrics;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Table;
+import warehousecontext.catalog.semantic.Grain;
+
+/**
+ * A join that finds one row at most.
+ *
+ * @param alias what to call the table
+ * @param validFrom with {@code validTo}, when a row of a slowly changing table holds
+ */
+record Hop(
+    String alias, Table table, List<Match> on, @Nullable String validFrom, @Nullable String validTo) {
+
+  /**
+   * Two expressions that must be equal.
+   *
+   * @param step which table of the path {@code left} is over; the metric's own is 0
+   * @param grain at which times are compared
+   */
+  record Match(int step, String left, String right, @Nullable Grain grain) {}
+}

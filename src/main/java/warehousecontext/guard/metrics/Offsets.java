@@ -1,0 +1,184 @@
+package warehousecontext.guard.metrics;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import warehousecontext.catalog.Table;
+import warehousecontext.catalog.semantic.Formula.Offset;
+import warehousecontext.catalog.semantic.Grain;
+import warehousecontext.catalog.semantic.Span;
+import warehousecontext.guard.Refusal;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
+import warehousecontext.sql.From.Join.Kind;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.Sort;
+
+/**
+ * Reads a metric at an earlier period than the one reported. Whole groups are moved where the offset
+ * is in periods at least as long as the groups, and single rows where it is shorter: "five days
+ * earlier" by month cuts through the months.
+ */
+record Offsets(Metrics metrics, Stages stages, Spines spines) {
+  /** Whether a simple metric's groups can be moved, and not its rows. */
+  boolean movesGroups(Times times, Request request, Offset offset) {
+    List<Expr> keys = timeKeys(times, request, offset);
+    Grain unit = unit(offset).orElse(null);
+    Grain finest =
+        keys.stream().flatMap(k -> times.period(k).stream()).min(Comparator.naturalOrder()).orElse(null);
+    if (unit == null || finest == null) {
+      return false;
+    }
+    boolean finerCustom =
+        keys.stream()
+            .flatMap(key -> times.cuts(key).stream())
+            .anyMatch(cut -> cut instanceof Cut.Custom && cut.grain().isFinerThan(finest));
+    return !finerCustom
+        && !unit.isFinerThan(finest)
+        && !(finest == Grain.WEEK && offset instanceof Offset.ToStartOf);
+  }
+
+  /**
+   * Computes a metric without the conditions on time, and moves each group to the periods that look
+   * back to it. Those conditions then choose among the periods.
+   */
+  Value moveGroups(Times times, Request request, Offset offset, Function<Request, Value> metric) {
+    List<Expr> timeKeys = timeKeys(times, request, offset);
+    List<Expr> timeFilters = times.separable(request.filters());
+    Expr leading = times.leading(timeKeys).orElseThrow(() -> misaligned(times, offset));
+    Grain grain = times.period(leading).orElseThrow();
+    Stage periods = spines.periods(times, timeKeys, timeFilters);
+    Expr earlier = earlier(stages.key(periods, leading), grain, offset, times);
+
+    Value value =
+        metric.apply(
+            new Request(without(request.keys(), timeKeys), without(request.filters(), timeFilters))
+                .andBy(leading));
+    Stage inner = value.stage();
+    List<Query.Item> items =
+        stages.keyItems(
+            request.keys(), key -> stages.key(timeKeys.contains(key) ? periods : inner, key));
+    String name = stages.add(items, value.expr(), "earlier");
+    Expr on = Trees.infix(earlier, "=", stages.key(inner, leading));
+    From from = From.Join.on(periods.from(), Kind.INNER, inner.from(), on);
+    Stage stage = stages.stage("moved", Trees.select(items, from, List.of()));
+    return new Value(stage, stage.column(name));
+  }
+
+  /** Makes each row count in the periods that look back to it. */
+  void moveRows(Rows rows, Times times, Request request, Offset offset) {
+    List<Expr> keys = timeKeys(times, request, offset);
+    if (keys.stream().anyMatch(key -> times.cut(key).isEmpty())) {
+      throw misaligned(times, offset);
+    }
+    if (offset instanceof Offset.By by && by.span().grain().isEmpty()) {
+      moveByCustomPeriods(rows, times, keys, by.span());
+      return;
+    }
+    Grain grain = times.grain();
+    Stage periods = spines.periods(times, grain);
+    Expr period = stages.key(periods, Dimensions.metricTime(grain));
+    List<Expr> on = new ArrayList<>();
+    on.add(Trees.infix(earlier(period, grain, offset, times), "=", rows.ownTime(grain)));
+    if (offset instanceof Offset.ToStartOf) {
+      // Every day of a week looks back to the same rows, which must count only once.
+      on.add(
+          keys.stream()
+              .map(key -> times.period(key).orElseThrow(() -> misaligned(times, offset)))
+              .map(own -> Trees.infix(metrics.functions.truncate(period, own), "=", period))
+              .reduce((one, other) -> Trees.infix(one, "OR", other))
+              .orElseThrow());
+    }
+    rows.countIn(periods, period, on);
+  }
+
+  /**
+   * Moves the third day of one fiscal month to the third day of a later one. A day that the later
+   * one lacks gets a null time, unless whole custom periods are all that is asked for.
+   */
+  private void moveByCustomPeriods(Rows rows, Times times, List<Expr> keys, Span span) {
+    Cut.Custom custom =
+        Cut.custom(span.unit(), metrics.catalog.semantics().spines())
+            .filter(found -> !found.grain().isFinerThan(times.grain()))
+            .orElseThrow(
+                () ->
+                    new Refusal(
+                        Refusal.Code.UNSUPPORTED,
+                        "No time spine has its granularity " + span.unit() + "."));
+    boolean whole = keys.stream().allMatch(key -> times.cut(key).equals(Optional.of(custom)));
+    Stage earlier = numbered(custom);
+    Stage later = numbered(custom);
+    Expr count = Trees.infix(earlier.column("period"), "+", Trees.number(span.count()));
+    List<Expr> on =
+        List.of(
+            Trees.infix(later.column("period"), "=", count),
+            Trees.infix(later.column("place"), "=", whole ? Trees.number(1) : earlier.column("place")));
+    List<Query.Item> items =
+        List.of(Trees.item(earlier.column("start"), "earlier"), Trees.item(later.column("start"), "later"));
+    From from = From.Join.on(earlier.from(), Kind.LEFT, later.from(), Trees.and(on));
+    Stage pairs = stages.stage("periods", Trees.select(items, from, List.of()));
+    Expr same = Trees.infix(pairs.column("earlier"), "=", rows.ownTime(custom.grain()));
+    rows.countIn(pairs, pairs.column("later"), List.of(same));
+  }
+
+  /** Each row of a spine, with the number of its custom period and its place in that. */
+  private Stage numbered(Cut.Custom custom) {
+    Functions functions = metrics.functions;
+    Table table = metrics.table(custom.spine().table());
+    Joins joins = new Joins(metrics, table);
+    Expr start = joins.read(table, joins.first(), custom.spine().column());
+    Expr period = joins.read(table, joins.first(), custom.column());
+    List<Query.Item> items =
+        List.of(
+            Trees.item(functions.truncate(start, custom.grain()), "start"),
+            Trees.item(Functions.over(functions.call("dense_rank"), List.of(), new Sort(period, "")), "period"),
+            Trees.item(Functions.over(functions.call("row_number"), List.of(period), new Sort(start, "")), "place"));
+    List<Expr> known = List.of(Trees.postfix(period, "IS NOT NULL"));
+    return stages.stage("numbered", Trees.select(items, joins.from(), known));
+  }
+
+  /** The start of the period that one of this grain looks back to. */
+  private Expr earlier(Expr period, Grain grain, Offset offset, Times times) {
+    Grain unit = unit(offset).orElseThrow(() -> misaligned(times, offset));
+    if (offset instanceof Offset.By by && grain.divides(by.span().count(), unit)) {
+      return metrics.functions.before(period, grain, by.span().count(), unit);
+    }
+    if (offset instanceof Offset.ToStartOf && grain.fitsIn(unit)) {
+      return metrics.functions.truncate(metrics.functions.truncate(period, unit), grain);
+    }
+    throw misaligned(times, offset);
+  }
+
+  private static List<Expr> timeKeys(Times times, Request request, Offset offset) {
+    times.refuseOwnColumn(request);
+    List<Expr> keys = times.separable(request.keys());
+    if (keys.isEmpty()) {
+      throw new Refusal(
+          Refusal.Code.UNSUPPORTED,
+          "It reads a value %s, so group it by metric_time.".formatted(offset.text()));
+    }
+    return keys;
+  }
+
+  /** Empty for a custom granularity. */
+  private static Optional<Grain> unit(Offset offset) {
+    return offset instanceof Offset.By by
+        ? by.span().grain()
+        : Optional.of(((Offset.ToStartOf) offset).grain());
+  }
+
+  private static List<Expr> without(List<Expr> all, List<Expr> some) {
+    return all.stream().filter(expr -> !some.contains(expr)).toList();
+  }
+
+  private static Refusal misaligned(Times times, Offset offset) {
+    return new Refusal(
+        Refusal.Code.UNSUPPORTED,
+        "It reads a value %s, which does not line up with these periods. Group it by metric_time__%s."
+            .formatted(
+                offset.text(),
+                unit(offset).filter(unit -> times.grain().fitsIn(unit)).orElse(times.grain()).label()));
+  }
+}

@@ -1,0 +1,243 @@
+package warehousecontext.guard.metrics;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.semantic.Formula;
+import warehousecontext.catalog.semantic.Formula.Conversion;
+import warehousecontext.catalog.semantic.Formula.Cumulative;
+import warehousecontext.catalog.semantic.Formula.Offset;
+import warehousecontext.catalog.semantic.Formula.Simple;
+import warehousecontext.catalog.semantic.MetricDefinition;
+import warehousecontext.guard.Limit;
+import warehousecontext.guard.Refusal;
+import warehousecontext.sql.Call;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Query;
+import warehousecontext.sql.Sort;
+import warehousecontext.sql.SqlFunction;
+
+/**
+ * Plans the metrics of one SELECT. Each is aggregated at its own table, by the keys asked for, and
+ * only then put beside the others, so that no join can repeat its rows.
+ */
+final class Planner {
+  private static final Timing OWN = new Timing.Own();
+
+  final Metrics metrics;
+  final Stages stages;
+  final Spines spines;
+  final Offsets offsets;
+  final Scans scans;
+  private final Functions functions;
+  private int depth;
+  private int steps;
+
+  Planner(Metrics metrics) {
+    this.metrics = metrics;
+    this.functions = metrics.functions;
+    this.stages = new Stages(functions);
+    this.spines = new Spines(metrics, stages);
+    this.offsets = new Offsets(metrics, stages, spines);
+    this.scans = new Scans(this);
+  }
+
+  /** A metric for each group of the request, read at an earlier period if there is an offset. */
+  Value plan(MetricDefinition metric, Request request, @Nullable Offset offset) {
+    Limit.SOURCES.check(++steps);
+    try {
+      Metrics.refuseIfTooDeep(++depth);
+      Formula formula = metric.formula();
+      if (formula instanceof Simple simple) {
+        return simple(metric, simple, request, offset, OWN);
+      }
+      if (formula instanceof Cumulative cumulative) {
+        Request filtered = request.andWhere(filters(metric, formula.filters()));
+        return cumulative(metric, cumulative, filtered, offset);
+      }
+      return offset == null
+          ? composite(metric, request)
+          : offsets.moveGroups(
+              new Times(metrics, metrics.sources(metric)), request, offset, r -> composite(metric, r));
+    } finally {
+      depth--;
+    }
+  }
+
+  private Value composite(MetricDefinition metric, Request asked) {
+    Formula formula = metric.formula();
+    Request request = asked.andWhere(filters(metric, formula.filters()));
+    if (formula instanceof Formula.OverTable own) {
+      return overTable(metric, own, request);
+    }
+    if (formula instanceof Conversion conversion) {
+      return conversion(metric, conversion, request);
+    }
+    if (formula instanceof Formula.Unreadable unreadable) {
+      throw new Refusal(Refusal.Code.UNSUPPORTED, "In dbt's manifest, " + unreadable.reason());
+    }
+    List<Value> inputs = new ArrayList<>();
+    for (Formula.Input input : formula.inputs()) {
+      Request filtered = request.andWhere(filters(metric, input.filters()));
+      inputs.add(plan(metrics.input(input), filtered, input.offset()));
+    }
+    Stages.Combined all = combine(inputs, request);
+    if (!(formula instanceof Formula.Derived derived)) {
+      return new Value(all.stage(), functions.ratio(all.values().get(0), all.values().get(1)));
+    }
+    List<String> aliases = derived.inputs().stream().map(Formula.Input::alias).toList();
+    Expr value =
+        Trees.mapNames(
+            metrics.definitions.parse(derived.sql()),
+            metrics.dialect,
+            name -> {
+              int index = aliases.indexOf(Trees.lower(name.last().text()));
+              if (index < 0) {
+                throw new Refusal(
+                    Refusal.Code.UNKNOWN_COLUMN, name.last() + " is not one of its inputs.");
+              }
+              return all.values().get(index);
+            });
+    return new Value(all.stage(), value.unwrapped());
+  }
+
+  private Value simple(
+      MetricDefinition metric, Simple simple, Request asked, @Nullable Offset offset, Timing timing) {
+    List<Expr> own = filters(metric, simple.filters());
+    Request request = asked.andWhere(own);
+    Times times = times(simple);
+    Function<Request, Value> scan = wanted -> scans.simple(metric.name(), simple, wanted, timing);
+    Value value;
+    if (offset == null) {
+      value = scan.apply(request);
+    } else if (!timing.equals(OWN) || offsets.movesGroups(times, request, offset)) {
+      value = offsets.moveGroups(times, request, offset, scan);
+    } else {
+      value = scans.simple(metric.name(), simple, request, new Timing.Shifted(offset));
+    }
+    return completed(value, simple, times, asked, own);
+  }
+
+  /** Adds the periods that have no rows, and fills nulls, where the definition asks for that. */
+  private Value completed(Value value, Simple simple, Times times, Request asked, List<Expr> own) {
+    Value whole = simple.everyPeriod() ? spines.everyPeriod(value, times, asked, own) : value;
+    return new Value(whole.stage(), functions.filled(whole.expr(), simple.fill()), simple.fill());
+  }
+
+  /** It is computed at its finest grain, and a longer period then takes one of those values. */
+  private Value cumulative(
+      MetricDefinition metric, Cumulative cumulative, Request request, @Nullable Offset offset) {
+    Simple base = cumulative.base();
+    Times times = times(base);
+    times.refuseOwnColumn(request);
+    if (times.timed(request.keys()).isEmpty()) {
+      if (cumulative.window() != null
+          || cumulative.toDate() != null
+          || !times.timed(request.filters()).isEmpty()) {
+        throw new Refusal(
+            Refusal.Code.UNSUPPORTED,
+            "It accumulates up to each period, so group it by metric_time.");
+      }
+      Value total = simple(metric, base, request, offset, OWN);
+      return new Value(total.stage(), total.expr());
+    }
+    Optional<Expr> own =
+        request.keys().stream()
+            .filter(key -> times.period(key).equals(Optional.of(times.grain())))
+            .findFirst();
+    Expr finest = own.orElse(Dimensions.metricTime(times.grain()));
+    Timing timing = new Timing.Accumulated(cumulative.window(), cumulative.toDate());
+    Value each = simple(metric, base, request.andBy(finest), offset, timing);
+    return own.isPresent()
+        ? new Value(each.stage(), each.expr())
+        : periodValue(metric.name(), cumulative.periodValue(), each, request.keys(), finest);
+  }
+
+  private Value periodValue(
+      String name, Cumulative.PeriodValue which, Value each, List<Expr> keys, Expr finest) {
+    Stage inner = each.stage();
+    List<Query.Item> items = stages.keyItems(keys, key -> stages.key(inner, key));
+    List<Expr> group = items.stream().map(Query.Item::value).toList();
+    Sort order = new Sort(stages.key(inner, finest), which == Cumulative.PeriodValue.LAST ? "DESC" : "");
+    boolean average = which == Cumulative.PeriodValue.AVERAGE;
+    Expr value =
+        average
+            ? functions.call("avg", each.expr())
+            : Functions.over(functions.call("first_value", each.expr()), group, order);
+    String column = stages.add(items, value, name);
+    Stage stage =
+        stages.stage(
+            "by_period",
+            average
+                ? Trees.grouped(items, inner.from(), List.of(), keys.size())
+                : Trees.distinct(items, inner.from(), List.of()));
+    return new Value(stage, stage.column(column));
+  }
+
+  private Value conversion(MetricDefinition metric, Conversion conversion, Request request) {
+    Simple base = conversion.base();
+    List<Expr> own = filters(metric, base.filters());
+    Value credited = new Conversions(this).credited(metric.name(), conversion, request.andWhere(own));
+    Stages.Combined both =
+        combine(
+            List.of(
+                completed(credited, conversion.conversion(), times(base), request, own),
+                simple(metric, base, request, null, OWN)),
+            request);
+    Expr count = both.values().get(0);
+    return new Value(
+        both.stage(), conversion.rate() ? functions.ratio(count, both.values().get(1)) : count);
+  }
+
+  /**
+   * A metric of the catalog file. Each aggregate in it is taken over its own table, and each {@code
+   * MEASURE} over that metric's.
+   */
+  private Value overTable(MetricDefinition metric, Formula.OverTable formula, Request request) {
+    Expr sql = metrics.definitions.parse(formula.text());
+    Source source = metrics.source(formula);
+    if (metrics.isWarehousesOwn(metric)) {
+      return scans.aggregate(metric.name(), sql, source, request, OWN);
+    }
+    List<Call> calls = Trees.aggregates(sql);
+    Trees.mapNames(
+        Trees.mapAggregates(sql, call -> Expr.Keyword.NULL),
+        metrics.dialect,
+        name -> {
+          throw new Refusal(Refusal.Code.UNSUPPORTED, "It reads " + name.last() + " outside an aggregate.");
+        });
+    List<Value> parts = new ArrayList<>();
+    for (Call call : calls) {
+      parts.add(
+          call.has(SqlFunction.Flag.METRIC)
+              ? plan(metrics.find(call, formula.table()), request, null)
+              : scans.aggregate(metric.name(), call, source, request, OWN));
+    }
+    Stages.Combined all = combine(parts, request);
+    Expr value = Trees.mapAggregates(sql, call -> all.values().get(calls.indexOf(call)).asOperand());
+    return new Value(all.stage(), value.unwrapped());
+  }
+
+  private Stages.Combined combine(List<Value> values, Request request) {
+    if (values.isEmpty()) {
+      throw new Refusal(Refusal.Code.UNSUPPORTED, "It aggregates nothing.");
+    }
+    return stages.combine(values, request.keys());
+  }
+
+  private Times times(Simple simple) {
+    return new Times(metrics, List.of(metrics.source(simple)));
+  }
+
+  /** The conditions in the filters of a metric's definition. */
+  private List<Expr> filters(MetricDefinition owner, List<String> templates) {
+    Function<Expr.Name, Expr> spelled =
+        name -> metrics.dimensions.spelled(name, () -> metrics.defaultGrain(owner));
+    return templates.stream()
+        .map(template -> FilterTemplate.parse(template, metrics.definitions))
+        .flatMap(filter -> Trees.conjuncts(Trees.mapNames(filter, metrics.dialect, spelled)).stream())
+        .toList();
+  }
+}

@@ -1,0 +1,24 @@
+package warehousecontext.guard.metrics;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.semantic.MetricDefinition;
+import warehousecontext.sql.Expr;
+
+/** Where a dimension's value comes from, seen from the table of one metric. */
+sealed interface Reach {
+  /** The metric's own time, which cumulative and offset metrics take from the time spine. */
+  record MetricTime(Cut cut) implements Reach {}
+
+  /** An expression over the last table of a path. With no hops, that is the metric's own. */
+  record Along(List<Hop> path, String sql, @Nullable Cut cut, @Nullable String description)
+      implements Reach {}
+
+  /**
+   * Another metric's value for each of an entity.
+   *
+   * @param by the entity as that metric names it
+   * @param entitySql the entity in this metric's table
+   */
+  record Measured(MetricDefinition metric, Expr.Name by, String entitySql) implements Reach {}
+}

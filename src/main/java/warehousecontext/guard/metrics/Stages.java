@@ -1,0 +1,132 @@
+package warehousecontext.guard.metrics;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import warehousecontext.guard.Limit;
+import warehousecontext.sql.Expr;
+import warehousecontext.sql.Query;
+
+/** Names the stages of one plan and their columns, and puts stages side by side. */
+final class Stages {
+  private static final int LONGEST_NAME = 50;
+
+  private final Functions functions;
+  private final Set<String> taken = new HashSet<>();
+  private final Map<Expr, String> keyNames = new HashMap<>();
+  private int count;
+
+  /** Several metrics as expressions over one stage. */
+  record Combined(Stage stage, List<Expr> values) {}
+
+  Stages(Functions functions) {
+    this.functions = functions;
+  }
+
+  Stage stage(String hint, Query query) {
+    Limit.RELATIONS.check(++count);
+    return new Stage(name(hint), query);
+  }
+
+  /** A name like {@code hint} that nothing else in the plan has. */
+  String name(String hint) {
+    String plain = Trees.lower(hint).replaceAll("[^a-z0-9_]", "_");
+    String stem = plain.substring(0, Math.min(plain.length(), LONGEST_NAME));
+    String name = stem;
+    for (int i = 2; !taken.add(name); i++) {
+      name = stem + "_" + i;
+    }
+    return name;
+  }
+
+  /** The name of a key's column, which is the same in every stage. */
+  String keyName(Expr key) {
+    return keyNames.computeIfAbsent(
+        key, unused -> name(key instanceof Expr.Name name ? name.last().text() : "key"));
+  }
+
+  Expr key(Stage stage, Expr key) {
+    return stage.column(keyName(key));
+  }
+
+  /** A select list that starts with the keys, and is open to more. */
+  List<Query.Item> keyItems(List<Expr> keys, UnaryOperator<Expr> value) {
+    List<Query.Item> items = new ArrayList<>();
+    keys.forEach(key -> items.add(Trees.item(value.apply(key), keyName(key))));
+    return items;
+  }
+
+  /** Adds a column to a select list, and gives its name. */
+  String add(List<Query.Item> items, Expr value, String hint) {
+    String name = name(hint);
+    items.add(Trees.item(value, name));
+    return name;
+  }
+
+  /**
+   * Puts values side by side, with a row for each group that any of them has.
+   *
+   * <p>{@code SELECT k, max(a), max(b) FROM (SELECT k, a, NULL … UNION ALL SELECT k, NULL, b …)
+   * GROUP BY k}
+   *
+   * <p>That is a full join in which null keys match, which MySQL lacks and PostgreSQL cannot plan.
+   */
+  Combined combine(List<Value> wanted, List<Expr> keys) {
+    List<Value> values = wanted.stream().map(value -> whereCarried(value, wanted)).toList();
+    List<Stage> stages = values.stream().map(Value::stage).distinct().toList();
+    if (stages.size() == 1) {
+      return new Combined(stages.get(0), values.stream().map(Value::expr).toList());
+    }
+    Map<Value, String> names = new LinkedHashMap<>();
+    values.forEach(value -> names.computeIfAbsent(value, unused -> name(hint(value.expr()))));
+    Stage stack = stack(stages, names, keys);
+    List<Query.Item> items = keyItems(keys, key -> key(stack, key));
+    names.forEach((v, name) -> items.add(Trees.item(functions.call("max", stack.column(name)), name)));
+    Stage combined = stage("combined", Trees.grouped(items, stack.from(), List.of(), keys.size()));
+    names.forEach(
+        (value, name) ->
+            combined.carried.put(value, functions.filled(combined.column(name), value.fill())));
+    return new Combined(combined, values.stream().map(combined.carried::get).toList());
+  }
+
+  /** A ratio's stage may hold the numerator already, which then need not be read again. */
+  private static Value whereCarried(Value value, List<Value> others) {
+    for (Value other : others) {
+      Expr column = other.stage().carried.get(value);
+      if (column != null) {
+        return new Value(other.stage(), column, value.fill());
+      }
+    }
+    return value;
+  }
+
+  /** Two branches at a time: PostgreSQL and Oracle take a column of two NULLs to be text. */
+  private Stage stack(List<Stage> stages, Map<Value, String> names, List<Expr> keys) {
+    int half = stages.size() / 2;
+    List<Query> branches = new ArrayList<>();
+    for (List<Stage> part : List.of(stages.subList(0, half), stages.subList(half, stages.size()))) {
+      Stage source = part.size() == 1 ? part.get(0) : stack(part, names, keys);
+      List<Query.Item> items = keyItems(keys, key -> key(source, key));
+      names.forEach(
+          (value, name) -> {
+            if (part.contains(value.stage())) {
+              items.add(Trees.item(part.size() == 1 ? value.expr() : source.column(name), name));
+            } else if (stages.contains(value.stage())) {
+              items.add(Trees.item(Expr.Keyword.NULL, name));
+            }
+          });
+      branches.add(Trees.select(items, source.from(), List.of()));
+    }
+    var unionAll = new Query.SetOperator(Query.SetOperator.Kind.UNION, true, false);
+    return stage("stacked", Query.of(new Query.Compound(branches, List.of(unionAll))));
+  }
+
+  private static String hint(Expr value) {
+    return value instanceof Expr.Name name ? name.last().text() : "value";
+  }
+}

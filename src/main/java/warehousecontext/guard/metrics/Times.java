@@ -1,0 +1,106 @@
+package warehousecontext.guard.metrics;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import warehousecontext.catalog.semantic.Grain;
+import warehousecontext.guard.Refusal;
+import warehousecontext.sql.Expr;
+
+/**
+ * Tells the keys and filters that are about a metric's own time from the others. For a derived
+ * metric, a name is its time only if it is that of every input.
+ */
+record Times(Metrics metrics, List<Source> sources) {
+  /** The finest grain that the metric has. */
+  Grain grain() {
+    return Metrics.coarsest(sources.stream().map(Source::grain));
+  }
+
+  /** The cuts of the metric's time that an expression reads. */
+  List<Cut> cuts(Expr expr) {
+    return Trees.names(expr, metrics.dialect).stream().flatMap(name -> cut(name).stream()).toList();
+  }
+
+  /** The cut that an expression is, if it is just a name for the metric's time. */
+  Optional<Cut> cut(Expr expr) {
+    if (!(expr instanceof Expr.Name name) || sources.isEmpty()) {
+      return Optional.empty();
+    }
+    Cut cut = null;
+    for (Source source : sources) {
+      if (!(metrics.dimensions.reach(source, name) instanceof Reach.MetricTime time)) {
+        return Optional.empty();
+      }
+      cut = time.cut();
+    }
+    return Optional.ofNullable(cut);
+  }
+
+  /** The grain of an expression that is just {@code metric_time__month} or its like. */
+  Optional<Grain> period(Expr expr) {
+    return cut(expr).filter(Cut.Period.class::isInstance).map(Cut::grain);
+  }
+
+  /** Those that read the metric's time. */
+  List<Expr> timed(List<Expr> expressions) {
+    return expressions.stream().filter(expr -> !cuts(expr).isEmpty()).toList();
+  }
+
+  /** Those that read the metric's time and nothing else, and so can be worked out on a spine. */
+  List<Expr> onlyTimed(List<Expr> expressions) {
+    return timed(expressions).stream()
+        .filter(expr -> cuts(expr).size() == Trees.names(expr, metrics.dialect).size())
+        .toList();
+  }
+
+  /** As {@link #onlyTimed}, where one that also reads another dimension would have no meaning. */
+  List<Expr> separable(List<Expr> expressions) {
+    List<Expr> only = onlyTimed(expressions);
+    if (only.size() < timed(expressions).size()) {
+      throw new Refusal(
+          Refusal.Code.UNSUPPORTED,
+          "Its periods come from the time spine, so one condition or key cannot read both"
+              + " metric_time and another dimension. Separate them with AND, or filter outside.");
+    }
+    return only;
+  }
+
+  /** The key whose period decides all the other keys of time, as a day decides its month. */
+  Optional<Expr> leading(List<Expr> keys) {
+    List<Cut> cuts = keys.stream().flatMap(key -> cuts(key).stream()).toList();
+    return keys.stream()
+        .filter(
+            key ->
+                period(key)
+                    .filter(grain -> cuts.stream().allMatch(cut -> grain.fitsIn(cut.grain())))
+                    .isPresent())
+        .findFirst();
+  }
+
+  /**
+   * Refuses the column behind {@code metric_time} under its own name. It would cut the history that
+   * the metric reads, and the numbers would look right.
+   */
+  void refuseOwnColumn(Request request) {
+    for (Source source : sources) {
+      Expr time = metrics.definitions.parse(source.requireTime().sql());
+      for (Expr.Name own : Trees.names(time, metrics.dialect)) {
+        boolean used =
+            Stream.concat(request.keys().stream(), request.filters().stream())
+                .flatMap(expr -> Trees.names(expr, metrics.dialect).stream())
+                .anyMatch(
+                    name ->
+                        name.path().size() == 3
+                            && name.path().get(1).text().equals(source.table().name().name())
+                            && name.last().text().equalsIgnoreCase(own.last().text()));
+        if (used) {
+          throw new Refusal(
+              Refusal.Code.UNSUPPORTED,
+              "It reads other periods than it reports. Write metric_time in place of %s.%s."
+                  .formatted(source.table().name().name(), own.last().text()));
+        }
+      }
+    }
+  }
+}
