@@ -1,12 +1,17 @@
 package warehousecontext.catalog;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.WordIndex.Place;
+import warehousecontext.catalog.semantic.MetricDefinition;
+import warehousecontext.catalog.semantic.SemanticLayer;
 import warehousecontext.sql.Spelling;
 
 /** Ranked, stemmed search over what one catalog shows. Nothing hidden is indexed. */
@@ -14,10 +19,13 @@ public final class Search {
   private final List<Table> visible;
   private final WordIndex<Table> tables;
   private final WordIndex<Definition> definitions;
-  private final WordIndex<Of<Metric>> metrics;
+  private final WordIndex<FoundMetric> metrics;
   private final WordIndex<Of<Example>> examples;
 
-  /** A metric or an example, with its table. */
+  /** A metric with its table, or with none if only {@code metrics()} can compute it. */
+  public record FoundMetric(@Nullable Table table, Metric metric) {}
+
+  /** Something that belongs to a table. */
   public record Of<T>(Table table, T item) {}
 
   Search(Catalog catalog) {
@@ -44,10 +52,10 @@ public final class Search {
             stemmer::stems);
     metrics =
         new WordIndex<>(
-            parts(preferredFirst, Table::metrics),
-            (metric, text) -> {
-              text.add(Place.NAME, metric.item().name());
-              text.add(Place.DESCRIPTION, metric.item().description());
+            metrics(preferredFirst, catalog.semantics()),
+            (found, text) -> {
+              text.add(Place.NAME, found.metric().name());
+              text.add(Place.DESCRIPTION, found.metric().description());
             },
             stemmer::stems);
     examples =
@@ -55,6 +63,21 @@ public final class Search {
             parts(preferredFirst, Table::examples),
             (example, text) -> text.add(Place.DESCRIPTION, example.item().question()),
             stemmer::stems);
+  }
+
+  private static List<FoundMetric> metrics(List<Table> tables, SemanticLayer semantics) {
+    List<FoundMetric> all = new ArrayList<>();
+    parts(tables, Table::metrics).forEach(own -> all.add(new FoundMetric(own.table, own.item)));
+    Set<String> names =
+        all.stream().map(f -> Names.lower(f.metric.name())).collect(Collectors.toSet());
+    for (MetricDefinition each : semantics.metrics()) {
+      if (each.listed() && !names.contains(Names.lower(each.name()))) {
+        all.add(
+            new FoundMetric(
+                null, new Metric(each.name(), each.formula().text(), each.description())));
+      }
+    }
+    return all;
   }
 
   private static <T> List<Of<T>> parts(List<Table> tables, Function<Table, List<T>> partsOf) {
@@ -95,7 +118,7 @@ public final class Search {
     return definitions.search(WordIndex.sought(words));
   }
 
-  public List<Of<Metric>> metrics(String words) {
+  public List<FoundMetric> metrics(String words) {
     return metrics.search(WordIndex.sought(words));
   }
 

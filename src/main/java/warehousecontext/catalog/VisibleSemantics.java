@@ -45,7 +45,10 @@ final class VisibleSemantics {
     VisibleSemantics visible = new VisibleSemantics(draft);
     whole.models().forEach(visible::add);
     whole.models().forEach(model -> visible.hiddenElements.addAll(elements(model)));
-    visible.models.values().forEach(model -> elements(model).forEach(visible.hiddenElements::remove));
+    visible
+        .models
+        .values()
+        .forEach(model -> elements(model).forEach(visible.hiddenElements::remove));
     return new SemanticLayer(
         List.copyOf(visible.models.values()),
         visible.metrics(whole.metrics()),
@@ -73,10 +76,7 @@ final class VisibleSemantics {
         new SemanticModel(
             model.name(),
             table,
-            model.ownNames().stream()
-                .filter(name -> !names(hidden, name))
-                .findFirst()
-                .orElse(""),
+            model.ownNames().stream().filter(name -> !names(hidden, name)).findFirst().orElse(""),
             joinable
                 ? entities
                 : entities.stream()

@@ -195,7 +195,7 @@ final class Descriptions {
     return Json.size(grain) > GRAIN_BYTES ? List.of() : grain;
   }
 
-  private static <T> List<T> only(Class<T> type, List<Object> entries) {
+  static <T> List<T> only(Class<T> type, List<Object> entries) {
     return entries.stream().filter(type::isInstance).map(type::cast).toList();
   }
 }

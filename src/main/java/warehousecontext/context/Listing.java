@@ -67,9 +67,9 @@ final class Listing {
         .map(
             hit ->
                 new MetricHit(
-                    hit.item().name(),
-                    snapshot.display(hit.table()),
-                    Text.fitIfAny(hit.item().description(), FIELD_BYTES)))
+                    hit.metric().name(),
+                    hit.table() == null ? MetricDescriptions.NAME : snapshot.display(hit.table()),
+                    Text.fitIfAny(hit.metric().description(), FIELD_BYTES)))
         .filter(new ReplySpace(METRICS_BYTES)::admits)
         .toList();
   }

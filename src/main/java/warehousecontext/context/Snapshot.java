@@ -11,6 +11,8 @@ import warehousecontext.catalog.Lineage;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
+import warehousecontext.guard.Refusal;
+import warehousecontext.guard.metrics.Metrics;
 import warehousecontext.guard.resolve.VisibleTables;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Spelling;
@@ -88,6 +90,11 @@ public final class Snapshot {
 
   public Tracer tracer() {
     return traced().tracer();
+  }
+
+  /** What {@code metrics()} stands for. */
+  public Metrics metrics() {
+    return traced().guard().metrics();
   }
 
   Lineage lineage() {

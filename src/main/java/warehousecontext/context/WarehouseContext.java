@@ -123,6 +123,16 @@ public final class WarehouseContext {
         (snapshot, found) -> descriptions.page(snapshot, found, request, cancellation));
   }
 
+  /** Whether a tool's argument names {@code metrics()}, and no table. */
+  public static boolean namesMetrics(String table) {
+    return table.strip().equalsIgnoreCase(MetricDescriptions.NAME);
+  }
+
+  /** All metrics or, if some are named, those and the dimensions that they share. */
+  public TableDescription describeMetrics(List<String> names, @Nullable String search, int offset) {
+    return answered(MetricDescriptions.page(snapshots.current(), names, search, offset));
+  }
+
   public TableLineage tableLineage(String table, int depth, @Nullable String column) {
     Complete<Table> found = snapshots.table(table, Stream.ofNullable(column).toList());
     return answered(Lineages.around(found.snapshot(), found.value(), depth, column));

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
-import warehousecontext.guard.grain.FanOut;
 import warehousecontext.guard.grain.MetricJoins;
 import warehousecontext.guard.grain.Mistakes;
+import warehousecontext.guard.grain.PaddedMetrics;
 import warehousecontext.guard.metrics.MetricPlanning;
 import warehousecontext.guard.metrics.Metrics;
 import warehousecontext.guard.parse.Parser;
@@ -37,8 +37,8 @@ import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Query;
 
 /**
- * A small compiler from an agent's text to SQL that is safe to run: parse, plan metrics, resolve, check, rewrite,
- * print. It is pure and thread-safe.
+ * A small compiler from an agent's text to SQL that is safe to run: parse, plan metrics, resolve,
+ * check, rewrite, print. It is pure and thread-safe.
  */
 public final class Guard {
   private final Catalog catalog;
@@ -99,8 +99,9 @@ public final class Guard {
 
   private GuardedQuery check(String sql, Map<String, ?> parameters, int maxRows, Tables tables) {
     Query written = parser.parse(sql, parameters);
-    Query planned = MetricPlanning.mayApplyTo(sql) ? MetricPlanning.of(written, metrics()) : written;
-    Analysis analysis = Resolver.analyse(planned, catalog, tables);
+    Query planned =
+        MetricPlanning.mayApplyTo(sql) ? MetricPlanning.of(written, metrics()) : written;
+    Analysis analysis = PaddedMetrics.leaveOutEmptyRows(Resolver.analyse(planned, catalog, tables));
 
     List<PiiUse> uses = PiiUses.in(analysis);
     PiiCheck.refuseMisuse(uses, analysis);

@@ -82,20 +82,24 @@ final class Toolbox {
         Parameter.names("profile", "Columns to scan for nulls, range and commonest values.", 20);
     Parameter<String> value =
         Parameter.text("value", "Text to find the stored spellings of.", MAX_NAME).optional();
+    Parameter<List<String>> metrics =
+        Parameter.names("metrics", "For the table metrics(): gives these metrics' dimensions.", 20);
     return Tool.reading(
         "describe_table",
         "Call before writing SQL. Gives a table's grain, columns, code meanings, joins, metrics,"
             + " examples and notes. Names are ready to paste into SQL.",
-        List.of(TABLE, search, OFFSET, profile, value),
+        List.of(TABLE, search, OFFSET, profile, value, metrics),
         TableDescription.class,
         (given, cancellation) ->
-            context.describeTable(
-                given.get(TABLE),
-                given.find(search),
-                given.get(OFFSET),
-                given.get(profile),
-                given.find(value),
-                cancellation));
+            WarehouseContext.namesMetrics(given.get(TABLE)) || !given.get(metrics).isEmpty()
+                ? context.describeMetrics(given.get(metrics), given.find(search), given.get(OFFSET))
+                : context.describeTable(
+                    given.get(TABLE),
+                    given.find(search),
+                    given.get(OFFSET),
+                    given.get(profile),
+                    given.find(value),
+                    cancellation));
   }
 
   private Tool tableLineage() {
@@ -144,7 +148,8 @@ final class Toolbox {
             + context.dialectName()
             + " SQL. Take every total from SQL: truncated means that there are more rows. Personal"
             + " columns read '***' and can only be selected or counted. MEASURE(name) computes a"
-            + " table's metric. Heed warnings and cite sql_executed. If ok is false, error says"
+            + " table's metric; for metrics across tables, SELECT table.column, MEASURE(name) FROM"
+            + " metrics() GROUP BY 1, and describe_table lists metrics(). Heed warnings and cite sql_executed. If ok is false, error says"
             + " what to write instead.",
         List.of(sql, maxRows),
         QueryResult.class,

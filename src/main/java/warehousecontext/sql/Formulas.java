@@ -11,7 +11,9 @@ public final class Formulas {
   private final Map<String, String> byName;
 
   public Formulas(Dialect dialect) {
-    byName = new ListFile("dialects", "formulas.txt", dialect.name() + "/formulas.txt").settings("formulas");
+    byName =
+        new ListFile("dialects", "formulas.txt", dialect.name() + "/formulas.txt")
+            .settings("formulas");
   }
 
   /** The SQL under this name for this unit, or else for any unit. Empty if the dialect has none. */

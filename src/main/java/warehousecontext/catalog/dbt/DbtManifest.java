@@ -45,7 +45,11 @@ public final class DbtManifest implements Layer {
 
   /** The files that {@link #read} looks at, the manifest first. The others need not exist. */
   public static List<Path> files(Path manifest) {
-    return Stream.concat(Stream.of(manifest), Stream.concat(RESULTS.stream(), Stream.of(SemanticManifest.FILE)).map(manifest::resolveSibling)).toList();
+    return Stream.concat(
+            Stream.of(manifest),
+            Stream.concat(RESULTS.stream(), Stream.of(SemanticManifest.FILE))
+                .map(manifest::resolveSibling))
+        .toList();
   }
 
   /** A model's SQL can also name a table that no source declares. */

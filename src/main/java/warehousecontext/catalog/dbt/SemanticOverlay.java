@@ -116,7 +116,9 @@ record SemanticOverlay(
     TableName table = from.table();
     Entity entity = from.entity(name).orElseThrow();
     List<Dimension> own =
-        partitions.stream().flatMap(partition -> from.dimension(partition.name()).stream()).toList();
+        partitions.stream()
+            .flatMap(partition -> from.dimension(partition.name()).stream())
+            .toList();
     // Between two unique entities a key would lead each way, and give every table two paths.
     if (table != null && !table.equals(to) && entity.kind() != Entity.Kind.UNIQUE) {
       key(table, entity, own)

@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +19,7 @@ import warehousecontext.catalog.Example;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Snapshot;
 import warehousecontext.context.Text;
@@ -73,6 +75,7 @@ public final class Checkup {
       progress.at("Checking tables", i, tables.size());
       checkup.table(tables.get(i));
     }
+    checkup.snapshot.catalog().semantics().metrics().forEach(checkup::semanticMetric);
     survey.snapshots().tools().forEach(checkup::tool);
     return new Report(tables.size(), checkup.problems, checkup.notes);
   }
@@ -228,8 +231,12 @@ public final class Checkup {
 
   private void metric(Table table, String name, Metric metric) {
     String broken = name + " has the broken metric " + metric.name();
-    String sql =
-        "SELECT MEASURE(" + snapshot.quoted(metric.name()) + ") FROM " + snapshot.quoted(table);
+    // One that uses other metrics may reach other tables.
+    String form =
+        metric.sql().toUpperCase(Locale.ROOT).contains("MEASURE")
+            ? "SELECT MEASURE(%2$s.%1$s) FROM metrics()"
+            : "SELECT MEASURE(%s) FROM %s";
+    String sql = form.formatted(snapshot.quoted(metric.name()), snapshot.quoted(table));
     attempt(
         broken,
         () -> {
@@ -238,6 +245,24 @@ public final class Checkup {
             problems.add(broken + ": It is not an aggregate.");
           }
         });
+  }
+
+  /** Planned and guarded, but not run: a cumulative metric reads its table for every period. */
+  private void semanticMetric(MetricDefinition metric) {
+    if (!metric.listed()) {
+      return;
+    }
+    String total = "SELECT MEASURE(" + snapshot.quoted(metric.name()) + ") FROM metrics()";
+    try {
+      survey.guarded(total);
+    } catch (Refusal mayNeedTime) {
+      try {
+        survey.guarded(total + " GROUP BY metric_time");
+      } catch (Refusal refusal) {
+        (refusal.code() == Refusal.Code.UNKNOWN_COLUMN ? problems : notes)
+            .add("dbt's metric " + metric.name() + " cannot be computed. " + refusal.getMessage());
+      }
+    }
   }
 
   private void example(String name, Example example) {

@@ -1,8 +1,8 @@
 package warehousecontext.guard.grain;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
@@ -15,32 +15,10 @@ record Conjunct(List<Expr> parts) {
   record Equation(Expr left, Expr right, boolean matchesNulls) {}
 
   static List<Conjunct> of(@Nullable Expr condition) {
-    if (condition == null) {
-      return List.of();
-    }
-    List<Expr> parts =
-        condition.unwrapped() instanceof Expr.Chain chain
-            ? chain.parts()
-            : List.of(condition.unwrapped());
-    if (parts.stream().anyMatch(part -> meaning(part) == Meaning.OR)) {
-      return List.of(new Conjunct(parts));
-    }
-    List<Conjunct> conjuncts = new ArrayList<>();
-    int start = 0;
-    int openBetweens = 0;
-    for (int i = 0; i <= parts.size(); i++) {
-      if (i == parts.size() || (meaning(parts.get(i)) == Meaning.AND && openBetweens == 0)) {
-        List<Expr> run = parts.subList(start, i);
-        boolean enclosed = run.size() == 1 && parts.size() > 1;
-        conjuncts.addAll(enclosed ? of(run.get(0)) : List.of(new Conjunct(run)));
-        start = i + 1;
-      } else if (meaning(parts.get(i)) == Meaning.BETWEEN) {
-        openBetweens++;
-      } else if (meaning(parts.get(i)) == Meaning.AND) {
-        openBetweens--;
-      }
-    }
-    return conjuncts;
+    return Stream.ofNullable(condition)
+        .flatMap(whole -> whole.conjuncts().stream())
+        .map(each -> new Conjunct(each instanceof Expr.Chain chain ? chain.parts() : List.of(each)))
+        .toList();
   }
 
   /** Every condition that AND or OR joins in a chain, without the NOT before it. */

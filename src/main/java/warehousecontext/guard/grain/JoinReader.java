@@ -265,6 +265,9 @@ final class JoinReader {
         marks.add(column);
       }
     }
+    if (inner.from() instanceof From.Bound only && reader.nodes.containsKey(only.relation())) {
+      nodes.put(relation.id(), reader.node(only.relation()));
+    }
     return true;
   }
 

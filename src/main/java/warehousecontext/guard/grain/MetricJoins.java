@@ -2,8 +2,6 @@ package warehousecontext.guard.grain;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import warehousecontext.guard.grain.JoinGraph.Slot;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Query;
 
@@ -21,9 +19,9 @@ public final class MetricJoins {
       }
       JoinReader joins = new JoinReader(analysis, (Query.Select) query.body(), effort);
       if (joins.graph.nodes.size() > 1) {
-        Set<Slot> group = joins.groupSlots();
+        var inflated = new InflatedMetrics(analysis, (Query.Select) query.body(), joins);
         for (Aggregate part : parts) {
-          InflatedMetrics.refuse(Objects.requireNonNull(part.metric()), part.call(), joins, group);
+          inflated.refuse(Objects.requireNonNull(part.metric()), part.call());
         }
       }
     }

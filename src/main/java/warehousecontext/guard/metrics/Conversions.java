@@ -17,14 +17,16 @@ import warehousecontext.sql.Sort;
 
 /**
  * Credits each conversion to the latest base event of the same entity within the window before it.
- * It is then reported under that event's time and dimensions, and only the base events are filtered.
+ * It is then reported under that event's time and dimensions, and only the base events are
+ * filtered.
  */
 record Conversions(Planner planner) {
   /** The conversion's aggregate, by the keys of the events that led to it. */
   Value credited(String name, Conversion metric, Request request) {
     Metrics metrics = planner.metrics;
     Stages stages = planner.stages;
-    if (!metric.conversion().filters().isEmpty() || metric.aggregates().stream().anyMatch(a -> a.nonAdditive() != null)) {
+    if (!metric.conversion().filters().isEmpty()
+        || metric.aggregates().stream().anyMatch(a -> a.nonAdditive() != null)) {
       throw new Refusal(
           Refusal.Code.UNSUPPORTED,
           "Only the base of a conversion can have a filter, and neither part can be non-additive.");
@@ -40,7 +42,8 @@ record Conversions(Planner planner) {
     List<Query.Item> laterItems = new ArrayList<>();
     List<String> equal = new ArrayList<>();
     for (Conversion.Constant constant : properties(metric)) {
-      equal.add(stages.add(baseItems, baseRows.own(sql(baseSource, constant.base())), constant.base()));
+      equal.add(
+          stages.add(baseItems, baseRows.own(sql(baseSource, constant.base())), constant.base()));
       Expr later = laterRows.own(sql(laterSource, constant.conversion()));
       laterItems.add(Trees.item(later, equal.get(equal.size() - 1)));
     }
@@ -57,7 +60,8 @@ record Conversions(Planner planner) {
 
     List<Expr> on = new ArrayList<>();
     equal.forEach(column -> on.add(Trees.infix(base.column(column), "=", later.column(column))));
-    on.addAll(planner.scans.inWindow(base.column(time), later.column(time), grain, metric.window()));
+    on.addAll(
+        planner.scans.inWindow(base.column(time), later.column(time), grain, metric.window()));
     List<Query.Item> items = stages.keyItems(request.keys(), key -> stages.key(base, key));
     // The keys break ties, so that the same query always gives the same answer.
     Sort[] latest =
@@ -66,7 +70,8 @@ record Conversions(Planner planner) {
                 items.stream().map(key -> new Sort(key.value(), "")))
             .toArray(Sort[]::new);
     items.add(Trees.item(later.column(operand), operand));
-    String rank = stages.add(items, Functions.over(number, List.of(later.column(id)), latest), "recency");
+    String rank =
+        stages.add(items, Functions.over(number, List.of(later.column(id)), latest), "recency");
     From from = From.Join.on(base.from(), Kind.INNER, later.from(), Trees.and(on));
     Stage pairs = stages.stage("pairs", Trees.select(items, from, List.of()));
     List<Expr> nearest = List.of(Trees.infix(pairs.column(rank), "=", Trees.number(1)));

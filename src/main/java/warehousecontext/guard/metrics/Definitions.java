@@ -56,7 +56,8 @@ final class Definitions {
     if (table.withheld() != null) {
       throw new Refusal(Refusal.Code.PII, table.withheld());
     }
-    if (table.columns().stream().noneMatch(c -> !c.hidden() && rule.matches(rest.get(0), c.name()))) {
+    if (table.columns().stream()
+        .noneMatch(c -> !c.hidden() && rule.matches(rest.get(0), c.name()))) {
       throw new Refusal(
           Refusal.Code.UNKNOWN_COLUMN,
           "A definition reads %s, which %s does not have."

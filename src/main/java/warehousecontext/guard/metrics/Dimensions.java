@@ -152,10 +152,12 @@ final class Dimensions {
     String element = parts.get(parts.size() - 1);
     Dimension dimension = parts.size() == 1 ? null : path.end().dimension(element).orElse(null);
     if (dimension == null) {
-      return new Reach.Along(path.hops(), path.end().entity(element).orElseThrow().sql(), null, null);
+      return new Reach.Along(
+          path.hops(), path.end().entity(element).orElseThrow().sql(), null, null);
     }
     Grain grain = dimension.grain();
-    Cut cut = grain == null ? null : checked(asked == null ? new Cut.Period(grain) : asked, grain, parts);
+    Cut cut =
+        grain == null ? null : checked(asked == null ? new Cut.Period(grain) : asked, grain, parts);
     return cut != null && path.hops().isEmpty() && dimension.equals(source.time())
         ? new Reach.MetricTime(cut)
         : new Reach.Along(path.hops(), dimension.sql(), cut, dimension.description());

@@ -75,9 +75,11 @@ final class EntityPaths {
     next.dimensions(Role.PARTITION).forEach(d -> samePartition(path, d).ifPresent(on::add));
     boolean slowly = next.changesSlowly();
     return new Hop(
-        (path.hops.isEmpty() ? "" : path.hops.get(path.hops.size() - 1).alias() + "__") + near.name(),
+        (path.hops.isEmpty() ? "" : path.hops.get(path.hops.size() - 1).alias() + "__")
+            + near.name(),
         catalog.table(Objects.requireNonNull(next.table())).orElseThrow(),
         on,
+        true,
         slowly ? next.dimensions(Role.VALID_FROM).get(0).sql() : null,
         slowly ? next.dimensions(Role.VALID_TO).get(0).sql() : null);
   }

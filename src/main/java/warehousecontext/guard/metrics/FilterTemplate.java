@@ -23,7 +23,8 @@ import warehousecontext.sql.Rewriter;
 final class FilterTemplate {
   private static final String PLACE = "dbt_call_";
   private static final Pattern BRACES = Pattern.compile("(?s)\\{\\{-?(.*?)-?}}");
-  private static final Pattern CALL = Pattern.compile("\\G\\s*(\\.?)\\s*(\\w+)\\s*\\(([^()]*)\\)\\s*");
+  private static final Pattern CALL =
+      Pattern.compile("\\G\\s*(\\.?)\\s*(\\w+)\\s*\\(([^()]*)\\)\\s*");
   private static final Pattern ARGUMENT =
       Pattern.compile(
           "\\G\\s*(?:(\\w+)\\s*=\\s*)?('\\w*'|\"\\w*\"|\\[[\\w\\s,'\"]*]|None|True|False)\\s*(?:,\\s*|$)");
@@ -87,7 +88,8 @@ final class FilterTemplate {
       readArguments(call.group(3).strip(), parameters, given);
     }
     List<String> parts = new ArrayList<>();
-    Stream.of("entity_path", "group_by", "name", "time_dimension_name", "entity_name", "metric_name")
+    Stream.of(
+            "entity_path", "group_by", "name", "time_dimension_name", "entity_name", "metric_name")
         .forEach(parameter -> parts.addAll(given.getOrDefault(parameter, List.of())));
     if (end < text.length() || parts.isEmpty() || given.getOrDefault("group_by", parts).isEmpty()) {
       throw unreadable();

@@ -9,10 +9,16 @@ import warehousecontext.catalog.semantic.Grain;
  * A join that finds one row at most.
  *
  * @param alias what to call the table
+ * @param byEntity whether a dbt entity says so, and not a key of the table
  * @param validFrom with {@code validTo}, when a row of a slowly changing table holds
  */
 record Hop(
-    String alias, Table table, List<Match> on, @Nullable String validFrom, @Nullable String validTo) {
+    String alias,
+    Table table,
+    List<Match> on,
+    boolean byEntity,
+    @Nullable String validFrom,
+    @Nullable String validTo) {
 
   /**
    * Two expressions that must be equal.

@@ -68,8 +68,12 @@ final class Joins {
             List.of(period, custom.spine()),
             unused -> {
               String alias = alias("calendar");
-              Expr own = cut(read(table, alias, custom.spine().column()), new Cut.Period(cut.grain()));
-              join(Kind.LEFT, Trees.table(table.name(), alias), List.of(Trees.infix(period, "=", own)));
+              Expr own =
+                  cut(read(table, alias, custom.spine().column()), new Cut.Period(cut.grain()));
+              join(
+                  Kind.LEFT,
+                  Trees.table(table.name(), alias),
+                  List.of(Trees.infix(period, "=", own)));
               return alias;
             });
     return read(table, spine, custom.column());

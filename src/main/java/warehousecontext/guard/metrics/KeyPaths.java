@@ -104,7 +104,8 @@ record KeyPaths(Catalog catalog) {
   }
 
   private static boolean areVisible(Table table, List<String> columns) {
-    return columns.stream().allMatch(name -> table.column(name).filter(c -> !c.hidden()).isPresent());
+    return columns.stream()
+        .allMatch(name -> table.column(name).filter(c -> !c.hidden()).isPresent());
   }
 
   private Hop hop(int step, Edge edge) {
@@ -114,7 +115,7 @@ record KeyPaths(Catalog catalog) {
       String right = catalog.dialect().quote(edge.key.targetColumns().get(i));
       on.add(new Hop.Match(step, left, right, null));
     }
-    return new Hop(edge.to.name().name(), edge.to, on, null, null);
+    return new Hop(edge.to.name().name(), edge.to, on, false, null, null);
   }
 
   private String text(List<Edge> path) {

@@ -71,7 +71,8 @@ public final class MetricPlanning extends Rewriter {
                 expr,
                 metrics.dialect,
                 name ->
-                    name.path().size() > 1 && name.path().get(0).text().equalsIgnoreCase(alias.text())
+                    name.path().size() > 1
+                            && name.path().get(0).text().equalsIgnoreCase(alias.text())
                         ? new Expr.Name(name.path().subList(1, name.path().size()))
                         : name);
           }

@@ -24,8 +24,8 @@ import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.Window;
 
 /**
- * Rewrites one SELECT from {@code metrics()}. Its WHERE and GROUP BY go down to each metric's table.
- * What is left reads one row for each group, so its HAVING becomes a WHERE.
+ * Rewrites one SELECT from {@code metrics()}. Its WHERE and GROUP BY go down to each metric's
+ * table. What is left reads one row for each group, so its HAVING becomes a WHERE.
  */
 final class MetricSelect {
   private final Metrics metrics;
@@ -49,7 +49,7 @@ final class MetricSelect {
     List<Expr> keys = keys();
     Expr where = select.where();
     Request request =
-        new Request(keys, where == null ? List.of() : Trees.conjuncts(overDimensions(where, "WHERE")));
+        new Request(keys, where == null ? List.of() : overDimensions(where, "WHERE").conjuncts());
     List<Value> values = new ArrayList<>();
     for (MetricDefinition metric : measured.values()) {
       values.add(naming(metric, () -> planner.plan(metric, request, null)));
@@ -164,7 +164,8 @@ final class MetricSelect {
   }
 
   private Expr spelled(Expr expr) {
-    return Trees.mapNames(expr, dialect, name -> metrics.dimensions.spelled(name, this::defaultGrain))
+    return Trees.mapNames(
+            expr, dialect, name -> metrics.dimensions.spelled(name, this::defaultGrain))
         .unwrapped();
   }
 
@@ -181,7 +182,9 @@ final class MetricSelect {
     if (column != null) {
       return column.asOperand();
     }
-    if (expr instanceof Expr.Name || expr instanceof Expr.NameOrText || expr instanceof Expr.Lambda) {
+    if (expr instanceof Expr.Name
+        || expr instanceof Expr.NameOrText
+        || expr instanceof Expr.Lambda) {
       return Trees.mapNames(expr, dialect, name -> ungrouped(name, seesAliases));
     }
     return expr.map(child -> overGroups(child, seesAliases));
@@ -237,13 +240,17 @@ final class MetricSelect {
       return item.alias();
     }
     Expr value = item.value().unwrapped();
-    Expr named = value instanceof Call call && measured.containsKey(call) ? call.values().get(0) : value;
-    return named instanceof Expr.Name name ? name.last() : Identifier.exact(Label.of(value, dialect));
+    Expr named =
+        value instanceof Call call && measured.containsKey(call) ? call.values().get(0) : value;
+    return named instanceof Expr.Name name
+        ? name.last()
+        : Identifier.exact(Label.of(value, dialect));
   }
 
   private Grain defaultGrain() {
     return Metrics.coarsest(
-        measured.values().stream().map(metric -> naming(metric, () -> metrics.defaultGrain(metric))));
+        measured.values().stream()
+            .map(metric -> naming(metric, () -> metrics.defaultGrain(metric))));
   }
 
   /** Says which metric a refusal is about. */

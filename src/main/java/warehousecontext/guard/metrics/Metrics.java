@@ -87,7 +87,8 @@ public final class Metrics {
   /** What to write in {@code MEASURE}: qualified by its table if another has the same name. */
   public String displayName(MetricDefinition metric) {
     String name = metric.name();
-    String bare = dialect.identifier(name).equals(name) || isWord(name) ? name : dialect.quote(name);
+    String bare =
+        dialect.identifier(name).equals(name) || isWord(name) ? name : dialect.quote(name);
     return metric.formula() instanceof Formula.OverTable own && named(name).size() > 1
         ? catalog.displayName(own.table()) + "." + bare
         : bare;
@@ -102,8 +103,8 @@ public final class Metrics {
         .orElseGet(() -> find(new Expr.Name(Identifier.bare(written)), null));
   }
 
-  /** The dimensions that all these metrics can be grouped by. */
-  public List<Offer> sharedDimensions(List<MetricDefinition> metrics) {
+  /** The dimensions that all these metrics can be grouped by, each named as SQL must. */
+  public List<Column> sharedDimensions(List<MetricDefinition> metrics) {
     return new Offers(this).shared(metrics.stream().flatMap(m -> sources(m).stream()).toList());
   }
 
@@ -126,7 +127,8 @@ public final class Metrics {
     }
     if (found.isEmpty()) {
       String advice =
-          Spelling.nearest(name.last().text(), listed().stream().map(MetricDefinition::name).toList())
+          Spelling.nearest(
+                  name.last().text(), listed().stream().map(MetricDefinition::name).toList())
               .map(nearest -> "Did you mean " + choices(named(nearest)) + "?")
               .orElse("describe_table(\"metrics()\") lists them.");
       throw new Refusal(
@@ -176,7 +178,10 @@ public final class Metrics {
                     "There is no table %s.%s"
                         .formatted(
                             Identifier.dotted(path),
-                            catalog.nearest(name.text()).map(n -> " Did you mean " + n + "?").orElse(""))));
+                            catalog
+                                .nearest(name.text())
+                                .map(n -> " Did you mean " + n + "?")
+                                .orElse(""))));
   }
 
   Table table(TableName name) {
@@ -190,7 +195,8 @@ public final class Metrics {
           Refusal.Code.UNKNOWN_TABLE,
           "The table of the semantic model " + simple.model() + " is not in the warehouse.");
     }
-    Dimension time = model.dimension(simple.timeDimension()).filter(d -> d.grain() != null).orElse(null);
+    Dimension time =
+        model.dimension(simple.timeDimension()).filter(d -> d.grain() != null).orElse(null);
     return new Source(table(model.table()), List.of(model), time);
   }
 
@@ -215,7 +221,9 @@ public final class Metrics {
     Stream<Source> all =
         Stream.concat(
             sources(metric).stream(), metric.formula().aggregates().stream().map(this::source));
-    return stated != null ? stated : coarsest(Stream.concat(Stream.of(Grain.DAY), all.map(Source::grain)));
+    return stated != null
+        ? stated
+        : coarsest(Stream.concat(Stream.of(Grain.DAY), all.map(Source::grain)));
   }
 
   static Grain coarsest(Stream<Grain> grains) {
@@ -274,6 +282,7 @@ public final class Metrics {
   /** Metrics match in any case, so only a keyword or an odd character needs quotes. */
   private boolean isWord(String name) {
     String upper = name.toUpperCase(Locale.ROOT);
-    return Stream.of(upper, Trees.lower(name)).anyMatch(word -> dialect.identifier(word).equals(word));
+    return Stream.of(upper, Trees.lower(name))
+        .anyMatch(word -> dialect.identifier(word).equals(word));
   }
 }

@@ -25,8 +25,8 @@ record Offers(Metrics metrics) {
   private static final int MOST_HOPS = 2;
 
   /** Those that all the tables have: {@code metric_time}, then dbt's, then columns. */
-  List<Offer> shared(List<Source> sources) {
-    Map<String, Offer> shared = sources.isEmpty() ? new LinkedHashMap<>() : of(sources.get(0));
+  List<Column> shared(List<Source> sources) {
+    Map<String, Column> shared = sources.isEmpty() ? new LinkedHashMap<>() : of(sources.get(0));
     sources.stream().distinct().skip(1).forEach(s -> shared.keySet().retainAll(of(s).keySet()));
     Grain grain = Metrics.coarsest(sources.stream().map(Source::grain));
     shared.computeIfPresent(Dimensions.METRIC_TIME, (name, own) -> metricTime(grain));
@@ -39,11 +39,14 @@ record Offers(Metrics metrics) {
     String stem = last < 0 ? name : name.substring(0, last);
     List<String> endings =
         known.stream()
-            .filter(k -> Stream.of(".", "__").anyMatch(mark -> Trees.lower(k).endsWith(mark + name)))
+            .filter(
+                k -> Stream.of(".", "__").anyMatch(mark -> Trees.lower(k).endsWith(mark + name)))
             .limit(4)
             .toList();
     Optional<String> meant =
-        endings.isEmpty() ? Spelling.nearest(name, known) : Optional.of(String.join(" or ", endings));
+        endings.isEmpty()
+            ? Spelling.nearest(name, known)
+            : Optional.of(String.join(" or ", endings));
     String advice =
         meant
             .map(nearest -> "Did you mean " + nearest + "?")
@@ -59,8 +62,8 @@ record Offers(Metrics metrics) {
             .formatted(metrics.catalog.displayName(source.table().name()), name, advice));
   }
 
-  private Map<String, Offer> of(Source source) {
-    List<Offer> offers = new ArrayList<>();
+  private Map<String, Column> of(Source source) {
+    List<Column> offers = new ArrayList<>();
     if (source.time() != null) {
       offers.add(metricTime(source.grain()));
     }
@@ -74,17 +77,18 @@ record Offers(Metrics metrics) {
       for (Column column : table.columns()) {
         if (!table.conceals(column) && !table.isMeasure(column.name())) {
           String name = qualifier + metrics.dialect.identifier(column.name());
-          offers.add(new Offer(name, column.type(), column.description()));
+          offers.add(Column.of(name, column.type()).withDescription(column.description()));
         }
       }
     }
-    Map<String, Offer> byName = new LinkedHashMap<>();
+    Map<String, Column> byName = new LinkedHashMap<>();
     offers.forEach(offer -> byName.putIfAbsent(offer.name(), offer));
     return byName;
   }
 
   /** Adds what is one hop further than {@code links} lead, and then what lies beyond that. */
-  private void addJoined(Source source, SemanticModel start, List<String> links, List<Offer> offers) {
+  private void addJoined(
+      Source source, SemanticModel start, List<String> links, List<Column> offers) {
     EntityPaths paths = metrics.dimensions.entityPaths;
     List<List<String>> longer =
         paths.follow(start, links).stream()
@@ -101,31 +105,36 @@ record Offers(Metrics metrics) {
     }
   }
 
-  private void addElements(Source source, List<String> links, SemanticModel end, List<Offer> offers) {
+  private void addElements(
+      Source source, List<String> links, SemanticModel end, List<Column> offers) {
     end.dimensions().forEach(d -> add(source, with(links, d.name()), d, offers));
     end.entities().stream()
         .filter(entity -> !links.contains(entity.name()))
         .forEach(entity -> add(source, with(links, entity.name()), null, offers));
   }
 
-  private void add(Source source, List<String> parts, @Nullable Dimension dimension, List<Offer> offers) {
+  private void add(
+      Source source, List<String> parts, @Nullable Dimension dimension, List<Column> offers) {
     String name = String.join("__", parts);
     if (!isUsable(source, parts)) {
       return;
     }
     if (dimension == null) {
-      offers.add(new Offer(name, "entity", null));
+      offers.add(Column.of(name, "entity"));
     } else if (dimension.grain() == null) {
-      offers.add(new Offer(name, "categorical", dimension.description()));
+      offers.add(Column.of(name, "categorical").withDescription(dimension.description()));
     } else {
-      offers.add(new Offer(name, "time, by " + dimension.grain().label(), dimension.description()));
+      offers.add(
+          Column.of(name, "time, by " + dimension.grain().label())
+              .withDescription(dimension.description()));
     }
   }
 
   /** Whether the name has one meaning, which is not personal and so can be grouped by. */
   private boolean isUsable(Source source, List<String> parts) {
     try {
-      if (!(metrics.dimensions.dimension(source, parts).orElse(null) instanceof Reach.Along along)) {
+      if (!(metrics.dimensions.dimension(source, parts).orElse(null)
+          instanceof Reach.Along along)) {
         return true;
       }
       List<Hop> path = along.path();
@@ -139,8 +148,8 @@ record Offers(Metrics metrics) {
     }
   }
 
-  private Offer metricTime(Grain grain) {
-    return new Offer(Dimensions.METRIC_TIME, "time", endings(grain));
+  private Column metricTime(Grain grain) {
+    return Column.of(Dimensions.METRIC_TIME, "time").withDescription(endings(grain));
   }
 
   private String endings(Grain stored) {
@@ -149,7 +158,8 @@ record Offers(Metrics metrics) {
             .filter(grain -> !grain.isFinerThan(stored) && !grain.isFinerThan(Grain.SECOND))
             .map(Grain::label);
     Stream<String> custom =
-        metrics.catalog.semantics().spines().stream().flatMap(s -> s.customGrains().keySet().stream());
+        metrics.catalog.semantics().spines().stream()
+            .flatMap(s -> s.customGrains().keySet().stream());
     Stream<String> parts =
         Cut.Part.ALL.stream()
             .filter(part -> !part.grain().isFinerThan(stored))

@@ -17,9 +17,9 @@ import warehousecontext.sql.Query;
 import warehousecontext.sql.Sort;
 
 /**
- * Reads a metric at an earlier period than the one reported. Whole groups are moved where the offset
- * is in periods at least as long as the groups, and single rows where it is shorter: "five days
- * earlier" by month cuts through the months.
+ * Reads a metric at an earlier period than the one reported. Whole groups are moved where the
+ * offset is in periods at least as long as the groups, and single rows where it is shorter: "five
+ * days earlier" by month cuts through the months.
  */
 record Offsets(Metrics metrics, Stages stages, Spines spines) {
   /** Whether a simple metric's groups can be moved, and not its rows. */
@@ -27,7 +27,10 @@ record Offsets(Metrics metrics, Stages stages, Spines spines) {
     List<Expr> keys = timeKeys(times, request, offset);
     Grain unit = unit(offset).orElse(null);
     Grain finest =
-        keys.stream().flatMap(k -> times.period(k).stream()).min(Comparator.naturalOrder()).orElse(null);
+        keys.stream()
+            .flatMap(k -> times.period(k).stream())
+            .min(Comparator.naturalOrder())
+            .orElse(null);
     if (unit == null || finest == null) {
       return false;
     }
@@ -114,9 +117,12 @@ record Offsets(Metrics metrics, Stages stages, Spines spines) {
     List<Expr> on =
         List.of(
             Trees.infix(later.column("period"), "=", count),
-            Trees.infix(later.column("place"), "=", whole ? Trees.number(1) : earlier.column("place")));
+            Trees.infix(
+                later.column("place"), "=", whole ? Trees.number(1) : earlier.column("place")));
     List<Query.Item> items =
-        List.of(Trees.item(earlier.column("start"), "earlier"), Trees.item(later.column("start"), "later"));
+        List.of(
+            Trees.item(earlier.column("start"), "earlier"),
+            Trees.item(later.column("start"), "later"));
     From from = From.Join.on(earlier.from(), Kind.LEFT, later.from(), Trees.and(on));
     Stage pairs = stages.stage("periods", Trees.select(items, from, List.of()));
     Expr same = Trees.infix(pairs.column("earlier"), "=", rows.ownTime(custom.grain()));
@@ -133,8 +139,12 @@ record Offsets(Metrics metrics, Stages stages, Spines spines) {
     List<Query.Item> items =
         List.of(
             Trees.item(functions.truncate(start, custom.grain()), "start"),
-            Trees.item(Functions.over(functions.call("dense_rank"), List.of(), new Sort(period, "")), "period"),
-            Trees.item(Functions.over(functions.call("row_number"), List.of(period), new Sort(start, "")), "place"));
+            Trees.item(
+                Functions.over(functions.call("dense_rank"), List.of(), new Sort(period, "")),
+                "period"),
+            Trees.item(
+                Functions.over(functions.call("row_number"), List.of(period), new Sort(start, "")),
+                "place"));
     List<Expr> known = List.of(Trees.postfix(period, "IS NOT NULL"));
     return stages.stage("numbered", Trees.select(items, joins.from(), known));
   }
@@ -179,6 +189,9 @@ record Offsets(Metrics metrics, Stages stages, Spines spines) {
         "It reads a value %s, which does not line up with these periods. Group it by metric_time__%s."
             .formatted(
                 offset.text(),
-                unit(offset).filter(unit -> times.grain().fitsIn(unit)).orElse(times.grain()).label()));
+                unit(offset)
+                    .filter(unit -> times.grain().fitsIn(unit))
+                    .orElse(times.grain())
+                    .label()));
   }
 }

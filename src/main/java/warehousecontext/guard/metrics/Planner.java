@@ -60,7 +60,10 @@ final class Planner {
       return offset == null
           ? composite(metric, request)
           : offsets.moveGroups(
-              new Times(metrics, metrics.sources(metric)), request, offset, r -> composite(metric, r));
+              new Times(metrics, metrics.sources(metric)),
+              request,
+              offset,
+              r -> composite(metric, r));
     } finally {
       depth--;
     }
@@ -104,7 +107,11 @@ final class Planner {
   }
 
   private Value simple(
-      MetricDefinition metric, Simple simple, Request asked, @Nullable Offset offset, Timing timing) {
+      MetricDefinition metric,
+      Simple simple,
+      Request asked,
+      @Nullable Offset offset,
+      Timing timing) {
     List<Expr> own = filters(metric, simple.filters());
     Request request = asked.andWhere(own);
     Times times = times(simple);
@@ -160,7 +167,8 @@ final class Planner {
     Stage inner = each.stage();
     List<Query.Item> items = stages.keyItems(keys, key -> stages.key(inner, key));
     List<Expr> group = items.stream().map(Query.Item::value).toList();
-    Sort order = new Sort(stages.key(inner, finest), which == Cumulative.PeriodValue.LAST ? "DESC" : "");
+    Sort order =
+        new Sort(stages.key(inner, finest), which == Cumulative.PeriodValue.LAST ? "DESC" : "");
     boolean average = which == Cumulative.PeriodValue.AVERAGE;
     Expr value =
         average
@@ -179,7 +187,8 @@ final class Planner {
   private Value conversion(MetricDefinition metric, Conversion conversion, Request request) {
     Simple base = conversion.base();
     List<Expr> own = filters(metric, base.filters());
-    Value credited = new Conversions(this).credited(metric.name(), conversion, request.andWhere(own));
+    Value credited =
+        new Conversions(this).credited(metric.name(), conversion, request.andWhere(own));
     Stages.Combined both =
         combine(
             List.of(
@@ -206,7 +215,8 @@ final class Planner {
         Trees.mapAggregates(sql, call -> Expr.Keyword.NULL),
         metrics.dialect,
         name -> {
-          throw new Refusal(Refusal.Code.UNSUPPORTED, "It reads " + name.last() + " outside an aggregate.");
+          throw new Refusal(
+              Refusal.Code.UNSUPPORTED, "It reads " + name.last() + " outside an aggregate.");
         });
     List<Value> parts = new ArrayList<>();
     for (Call call : calls) {
@@ -216,7 +226,8 @@ final class Planner {
               : scans.aggregate(metric.name(), call, source, request, OWN));
     }
     Stages.Combined all = combine(parts, request);
-    Expr value = Trees.mapAggregates(sql, call -> all.values().get(calls.indexOf(call)).asOperand());
+    Expr value =
+        Trees.mapAggregates(sql, call -> all.values().get(calls.indexOf(call)).asOperand());
     return new Value(all.stage(), value.unwrapped());
   }
 
@@ -237,7 +248,7 @@ final class Planner {
         name -> metrics.dimensions.spelled(name, () -> metrics.defaultGrain(owner));
     return templates.stream()
         .map(template -> FilterTemplate.parse(template, metrics.definitions))
-        .flatMap(filter -> Trees.conjuncts(Trees.mapNames(filter, metrics.dialect, spelled)).stream())
+        .flatMap(filter -> Trees.mapNames(filter, metrics.dialect, spelled).conjuncts().stream())
         .toList();
   }
 }

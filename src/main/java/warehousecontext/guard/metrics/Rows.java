@@ -2,13 +2,17 @@ package warehousecontext.guard.metrics;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.semantic.Grain;
+import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.From.Join.Kind;
+import warehousecontext.sql.Operator;
 import warehousecontext.sql.Query;
 
 /**
@@ -20,9 +24,22 @@ final class Rows {
   private final Metrics metrics;
   private final Source source;
   private final Joins joins;
-  private final Map<List<Hop>, String> aliases = new HashMap<>();
+  private final Set<List<Hop>> paths = new HashSet<>();
+  private final List<Branch> branches = new ArrayList<>();
   private final Map<Reach, Expr> measured = new HashMap<>();
   private @Nullable Expr period;
+
+  /** A path that is joined, with the alias of each table on it after the metric's own. */
+  private record Branch(List<Hop> hops, List<String> aliases) {
+    int shared(List<Hop> path) {
+      int count = 0;
+      while (count < Math.min(hops.size(), path.size())
+          && hops.get(count).equals(path.get(count))) {
+        count++;
+      }
+      return count;
+    }
+  }
 
   Rows(Planner planner, Source source) {
     this.planner = planner;
@@ -83,38 +100,92 @@ final class Rows {
 
   /** A definition's SQL over the last table of a path, which is joined if it is not yet. */
   private Expr over(List<Hop> path, String sql) {
-    if (path.isEmpty()) {
-      return own(sql);
+    paths.add(path);
+    paths.forEach(other -> refuseAcrossPartition(path, other));
+    paths.forEach(other -> refuseAcrossPartition(other, path));
+    Branch branch = branchFor(path);
+    while (branch.hops.size() < path.size()) {
+      join(branch, path.get(branch.hops.size()));
     }
-    String alias = aliases.get(path);
-    return joins.read(path.get(path.size() - 1).table(), alias == null ? join(path) : alias, sql);
+    return over(branch, path.size(), sql);
   }
 
-  private String join(List<Hop> path) {
-    Hop hop = path.get(path.size() - 1);
+  private Expr over(Branch branch, int step, String sql) {
+    return step == 0
+        ? own(sql)
+        : joins.read(branch.hops.get(step - 1).table(), branch.aliases.get(step - 1), sql);
+  }
+
+  /**
+   * A branch that holds the path, or can grow to. Two paths of keys share the joins that they start
+   * with. Two paths of entities each have their own, as in MetricFlow, which matters where the
+   * table between has several rows for an entity.
+   */
+  private Branch branchFor(List<Hop> path) {
+    Branch start = new Branch(new ArrayList<>(), new ArrayList<>());
+    for (Branch branch : branches) {
+      int shared = branch.shared(path);
+      if (shared == path.size() || (shared > 0 && shared == branch.hops.size())) {
+        return branch;
+      }
+      if (shared > start.hops.size() && !path.get(0).byEntity()) {
+        start =
+            new Branch(
+                new ArrayList<>(branch.hops.subList(0, shared)),
+                new ArrayList<>(branch.aliases.subList(0, shared)));
+      }
+    }
+    branches.add(start);
+    return start;
+  }
+
+  /**
+   * Where a far table is matched to a partition of the metric's own, MetricFlow loses the table
+   * between for the rows that match none. Its answer and the plain one would then differ.
+   */
+  private static void refuseAcrossPartition(List<Hop> near, List<Hop> far) {
+    int between = near.size();
+    if (between > 0
+        && between < far.size()
+        && far.subList(0, between).equals(near)
+        && far.get(between).on().stream().anyMatch(match -> match.step() < between)) {
+      throw new Refusal(
+          Refusal.Code.UNSUPPORTED,
+          "Dimensions of %s cannot be mixed with those of the partitioned %s beyond it. Name the first as %1$s.column."
+              .formatted(
+                  near.get(between - 1).table().name().name(),
+                  far.get(between).table().name().name()));
+    }
+  }
+
+  private void join(Branch branch, Hop hop) {
     String alias = joins.alias(hop.alias());
     List<Expr> on = new ArrayList<>();
     for (Hop.Match match : hop.on()) {
-      Expr left = over(path.subList(0, match.step()), match.left());
+      Expr left = over(branch, match.step(), match.left());
       Expr right = joins.read(hop.table(), alias, match.right());
       on.add(Trees.infix(at(left, match.grain()), "=", at(right, match.grain())));
     }
     if (hop.validFrom() != null && hop.validTo() != null) {
-      Expr time = source.grain() == Grain.NANOSECOND ? metricTime() : at(metricTime(), source.grain());
+      Expr time =
+          source.grain() == Grain.NANOSECOND ? metricTime() : at(metricTime(), source.grain());
       Expr end = joins.read(hop.table(), alias, hop.validTo());
-      on.add(Trees.infix(time, ">=", joins.read(hop.table(), alias, hop.validFrom())));
+      Expr early = Trees.infix(time, "<", joins.read(hop.table(), alias, hop.validFrom()));
+      // As ">=", it would draw a warning about days cut short that no agent could act on.
+      on.add(Expr.Chain.of(Operator.prefix("NOT"), early.asOperand()));
       on.add(Trees.infix(Trees.infix(time, "<", end), "OR", Trees.postfix(end, "IS NULL")));
     }
     joins.join(Kind.LEFT, Trees.table(hop.table().name(), alias), on);
-    aliases.put(path, alias);
-    return alias;
+    branch.hops.add(hop);
+    branch.aliases.add(alias);
   }
 
   /** The other metric is computed over all its rows: this query's filters do not reach it. */
   private Expr joinMetric(Reach.Measured reach) {
     Value value = planner.plan(reach.metric(), new Request(List.of(reach.by()), List.of()), null);
     Stage inner = value.stage();
-    List<Query.Item> items = planner.stages.keyItems(List.of(reach.by()), key -> planner.stages.key(inner, key));
+    List<Query.Item> items =
+        planner.stages.keyItems(List.of(reach.by()), key -> planner.stages.key(inner, key));
     String column = planner.stages.add(items, value.expr(), reach.metric().name());
     Stage stage = planner.stages.stage("per_entity", Trees.select(items, inner.from(), List.of()));
     Expr same = Trees.infix(own(reach.entitySql()), "=", planner.stages.key(stage, reach.by()));

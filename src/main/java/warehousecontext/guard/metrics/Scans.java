@@ -93,7 +93,8 @@ final class Scans {
       Grain grain = source.grain();
       Stage periods = planner.spines.periods(times, grain);
       Expr end = stages.key(periods, Dimensions.metricTime(grain));
-      List<Expr> on = new ArrayList<>(inWindow(rows.ownTime(grain), end, grain, accumulated.window()));
+      List<Expr> on =
+          new ArrayList<>(inWindow(rows.ownTime(grain), end, grain, accumulated.window()));
       Grain toDate = accumulated.toDate();
       if (toDate != null) {
         on.add(Trees.infix(rows.ownTime(grain), ">=", metrics.functions.truncate(end, toDate)));
@@ -123,7 +124,11 @@ final class Scans {
    * of its entities in its period. As in MetricFlow, the other keys play no part in that.
    */
   private Stage edgeRows(
-      Formula.Snapshots snapshots, Source source, Rows rows, Request request, List<Query.Item> items) {
+      Formula.Snapshots snapshots,
+      Source source,
+      Rows rows,
+      Request request,
+      List<Query.Item> items) {
     SemanticModel model = source.models().get(0);
     SemanticModel.Dimension time =
         model.dimension(snapshots.dimension()).orElseThrow(() -> missing(snapshots.dimension()));
@@ -138,7 +143,8 @@ final class Scans {
       where.add(Trees.postfix(entity, "IS NOT NULL"));
     }
     request.keys().stream()
-        .filter(key -> Trees.names(key, metrics.dialect).stream().anyMatch(n -> reads(n, time, source)))
+        .filter(
+            key -> Trees.names(key, metrics.dialect).stream().anyMatch(n -> reads(n, time, source)))
         .forEach(key -> partition.add(rows.read(key)));
     Call edge = metrics.functions.call(snapshots.last() ? "max" : "min", takenAt);
     items.add(Trees.item(takenAt, "taken_at"));
@@ -151,7 +157,8 @@ final class Scans {
     Reach reach = metrics.dimensions.reach(source, name);
     return reach instanceof Reach.Along along
         ? along.path().isEmpty()
-            && (along.sql().equals(time.sql()) || along.sql().equalsIgnoreCase(metrics.dialect.quote(time.sql())))
+            && (along.sql().equals(time.sql())
+                || along.sql().equalsIgnoreCase(metrics.dialect.quote(time.sql())))
         : reach instanceof Reach.MetricTime && time.equals(source.time());
   }
 

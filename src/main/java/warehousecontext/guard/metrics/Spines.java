@@ -23,14 +23,17 @@ record Spines(Metrics metrics, Stages stages) {
   /** The distinct values of some keys, where both they and the filters read only the time. */
   Stage periods(Times times, List<Expr> keys, List<Expr> filters) {
     List<Cut> cuts =
-        Stream.concat(keys.stream(), filters.stream()).flatMap(e -> times.cuts(e).stream()).toList();
+        Stream.concat(keys.stream(), filters.stream())
+            .flatMap(e -> times.cuts(e).stream())
+            .toList();
     TimeSpine spine = spineFor(cuts);
     Table table = metrics.table(spine.table());
     Joins joins = new Joins(metrics, table);
     Expr time = joins.read(table, joins.first(), spine.column());
     UnaryOperator<Expr> read =
         expr ->
-            Trees.mapNames(expr, metrics.dialect, name -> joins.cut(time, times.cut(name).orElseThrow()))
+            Trees.mapNames(
+                    expr, metrics.dialect, name -> joins.cut(time, times.cut(name).orElseThrow()))
                 .unwrapped();
     List<Query.Item> items = stages.keyItems(keys.stream().distinct().toList(), read);
     List<Expr> where = Expr.mapAll(filters, read);

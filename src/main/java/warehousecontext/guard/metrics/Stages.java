@@ -86,7 +86,8 @@ final class Stages {
     values.forEach(value -> names.computeIfAbsent(value, unused -> name(hint(value.expr()))));
     Stage stack = stack(stages, names, keys);
     List<Query.Item> items = keyItems(keys, key -> key(stack, key));
-    names.forEach((v, name) -> items.add(Trees.item(functions.call("max", stack.column(name)), name)));
+    names.forEach(
+        (v, name) -> items.add(Trees.item(functions.call("max", stack.column(name)), name)));
     Stage combined = stage("combined", Trees.grouped(items, stack.from(), List.of(), keys.size()));
     names.forEach(
         (value, name) ->

@@ -14,13 +14,14 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Operator;
-import warehousecontext.sql.Operator.Meaning;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Sample;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.TableName;
 
-/** Builds and takes apart parsed trees. Every name that it makes is exact, and so printed quoted. */
+/**
+ * Builds and takes apart parsed trees. Every name that it makes is exact, and so printed quoted.
+ */
 final class Trees {
   private Trees() {}
 
@@ -85,33 +86,16 @@ final class Trees {
     List<Expr> positions = IntStream.rangeClosed(1, keys).mapToObj(Trees::number).toList();
     return Query.of(
         new Query.Select(
-            distinct, List.of(), items, from, and(where), positions, null, null, Map.of(),
+            distinct,
+            List.of(),
+            items,
+            from,
+            and(where),
+            positions,
+            null,
+            null,
+            Map.of(),
             Sample.NONE));
-  }
-
-  /** The conditions that a WHERE joins with AND. */
-  static List<Expr> conjuncts(Expr condition) {
-    if (!(condition.unwrapped() instanceof Expr.Chain chain)
-        || chain.parts().stream().anyMatch(part -> Operator.means(part, Meaning.OR))) {
-      return List.of(condition.unwrapped());
-    }
-    List<Expr> found = new ArrayList<>();
-    int start = 0;
-    int betweens = 0;
-    for (int i = 0; i < chain.parts().size(); i++) {
-      Expr part = chain.parts().get(i);
-      if (Operator.means(part, Meaning.BETWEEN)) {
-        betweens++;
-      } else if (Operator.means(part, Meaning.AND) && betweens > 0) {
-        betweens--;
-      } else if (Operator.means(part, Meaning.AND)) {
-        found.addAll(conjuncts(Expr.Chain.joining(chain.parts().subList(start, i))));
-        start = i + 1;
-      }
-    }
-    Expr last = Expr.Chain.joining(chain.parts().subList(start, chain.parts().size()));
-    found.addAll(start == 0 ? List.of(last) : conjuncts(last));
-    return found;
   }
 
   /**

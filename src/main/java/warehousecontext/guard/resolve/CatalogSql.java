@@ -1,8 +1,8 @@
 package warehousecontext.guard.resolve;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.sql.CaseRule;
 import warehousecontext.sql.Expr;
@@ -14,10 +14,15 @@ final class CatalogSql {
 
   /** It speaks of these fields by their stored names, whatever else is joined or is renamed. */
   static Expr resolve(String sql, Relation relation, List<Field> fields, Resolver resolver) {
+    return resolve(sql, relation, TableRows.of(relation, fields), resolver);
+  }
+
+  /** The same for a relation that may be a subquery of the table. */
+  static Expr resolve(String sql, Relation relation, TableRows rows, Resolver resolver) {
     CaseRule caseRule = resolver.dialect.caseRule();
-    List<Row.Entry> stored =
-        fields.stream().map(f -> new Row.Entry(f.printed(), relation.column(f), true)).toList();
-    var qualifiers = List.of(List.of(Objects.requireNonNull(relation.table()).name().name()));
+    List<Row.Entry> stored = new ArrayList<>();
+    rows.columns().forEach((name, f) -> stored.add(new Row.Entry(name, relation.column(f), true)));
+    var qualifiers = List.of(List.of(rows.table().name().name()));
     Row.Part part = new Row.Part(relation, qualifiers, new Row(caseRule, stored, List.of()));
     Query query = new Parser(resolver.dialect).parse("SELECT (" + sql + "\n)", Map.of());
     Scope scope = resolver.outermost().inner(new Row(caseRule, stored, List.of(part)));

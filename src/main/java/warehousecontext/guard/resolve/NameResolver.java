@@ -251,7 +251,7 @@ final class NameResolver {
       List<Row.Part> parts =
           qualifier.isEmpty() ? scope.row().parts() : scope.row().partsNamed(qualifier);
       qualifierKnown |= !parts.isEmpty();
-      metric |= parts.stream().anyMatch(part -> Measures.metric(part, last).isPresent());
+      metric |= parts.stream().anyMatch(part -> resolver.measures.metric(part, last).isPresent());
       parts.forEach(part -> part.columns().entries().forEach(entry -> columns.add(entry.name())));
       scope.row().parts().forEach(part -> relations.add(part.relation().name()));
     }
