@@ -16,6 +16,7 @@ tables:
     grain: id # a column or a list
     synonyms: [purchases, sales]
     upstream: [customers]
+    time_column: ordered_on # metric_time, for its metrics
     freshness_column: loaded_at
     expected_freshness_hours: 12
     notes:

@@ -82,7 +82,12 @@ tables:
       purpose: { values: { L: Loading, B: Taking on bunkers, D: Discharging } }
     metrics:
       port_costs: { sql: sum(port_cost_usd), description: "Port dues and fees, in USD." }
+      port_cost_share:
+        sql: MEASURE(port_costs) / nullif(MEASURE(net_freight), 0)
+        description: Port costs as a fraction of net freight. It spans two tables, so select it FROM metrics().
     examples:
+      - question: What share of net freight goes on port costs, for each cargo?
+        sql: SELECT stg_voyages.cargo, MEASURE(port_cost_share) FROM metrics() GROUP BY 1 ORDER BY 2 DESC
       - question: Where does discharge take longest?
         sql: >-
           SELECT port, avg(days_in_port) AS days FROM fct_port_calls

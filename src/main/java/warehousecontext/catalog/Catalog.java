@@ -114,6 +114,11 @@ public final class Catalog {
     return merged.semantics;
   }
 
+  /** The names of dbt's metrics that {@link #semantics} leaves out, for the operator. */
+  public List<String> hiddenMetrics() {
+    return Collections.unmodifiableList(merged.hiddenMetrics);
+  }
+
   /** The visible column that the catalog file gives as the {@code metric_time} of a table. */
   public Optional<Column> timeColumn(Table table) {
     return Optional.ofNullable(merged.timeColumns.get(table.name()))

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.catalog.semantic.SemanticLayer;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Identifier;
@@ -29,6 +30,7 @@ public final class Draft {
   final List<String> unmatched = new ArrayList<>();
   boolean detectsPii;
   final Map<TableName, String> timeColumns = new HashMap<>();
+  final List<String> hiddenMetrics = new ArrayList<>();
   SemanticLayer semantics = SemanticLayer.NONE;
   private final List<Note> notes = new ArrayList<>();
   private final Dialect dialect;
@@ -131,7 +133,12 @@ public final class Draft {
   void settle() {
     settleNotes();
     if (!semantics.equals(SemanticLayer.NONE)) {
-      semantics = VisibleSemantics.of(semantics, this);
+      SemanticLayer visible = VisibleSemantics.of(semantics, this);
+      Set<MetricDefinition> kept = new HashSet<>(visible.metrics());
+      semantics.metrics().stream()
+          .filter(metric -> metric.listed() && !kept.contains(metric))
+          .forEach(metric -> hiddenMetrics.add(metric.name()));
+      semantics = visible;
     }
     Set<String> invisible = new HashSet<>();
     for (Table table : tables.values()) {

@@ -11,7 +11,6 @@ import warehousecontext.catalog.Lineage;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
-import warehousecontext.guard.Refusal;
 import warehousecontext.guard.metrics.Metrics;
 import warehousecontext.guard.resolve.VisibleTables;
 import warehousecontext.lineage.Tracer;

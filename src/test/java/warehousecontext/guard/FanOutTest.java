@@ -179,8 +179,8 @@ class FanOutTest {
         "SELECT MEASURE(fares) FROM trips JOIN (SELECT trip_id, unnest([1, 2]) FROM stops GROUP BY"
             + " 1) ON trip_id = id",
         "SELECT MEASURE(fares) FROM trips t JOIN ships s ON s.id = t.ship_id OR s.tons > 1",
-        "SELECT MEASURE(trips) FROM ships s LEFT JOIN trips t ON t.ship_id = s.id",
-        "SELECT MEASURE(free) FROM trips t RIGHT JOIN ships s ON t.ship_id = s.id",
+        "SELECT MEASURE(trips) FROM ships s LEFT JOIN trips t ON t.ship_id + 0 = s.id",
+        "WITH t AS (FROM trips WHERE fare > 1) SELECT MEASURE(fares) FROM t JOIN stops ON trip_id = t.id",
         "SELECT MEASURE(padded) FROM trips t FULL JOIN ships s ON t.ship_id = s.id"
       })
   void aMetricIsRefusedWhereAJoinCouldInflateIt(String sql) {

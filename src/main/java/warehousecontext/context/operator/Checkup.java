@@ -76,6 +76,12 @@ public final class Checkup {
       checkup.table(tables.get(i));
     }
     checkup.snapshot.catalog().semantics().metrics().forEach(checkup::semanticMetric);
+    for (String metric : checkup.snapshot.catalog().hiddenMetrics()) {
+      checkup.notes.add(
+          "dbt's metric "
+              + metric
+              + " reads something hidden or not served, so metrics() lacks it.");
+    }
     survey.snapshots().tools().forEach(checkup::tool);
     return new Report(tables.size(), checkup.problems, checkup.notes);
   }

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Table;
+import warehousecontext.guard.Guard;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -90,9 +91,11 @@ class DemoTest {
       assertThat(
               cell(demo, "SELECT count(*) - count(DISTINCT " + table.grain().get(0) + ")" + from))
           .isEqualTo(0L);
-      table
-          .metrics()
-          .forEach(metric -> assertThat(cell(demo, "SELECT " + metric.sql() + from)).isNotNull());
+    }
+    Guard guard = new Guard(catalog);
+    for (var metric : guard.metrics().listed()) {
+      String sql = "SELECT MEASURE(" + metric.name() + ") FROM metrics()";
+      assertThat(cell(demo, guard.check(sql, 1).sql())).isNotNull();
     }
   }
 
