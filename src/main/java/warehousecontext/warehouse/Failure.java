@@ -14,7 +14,7 @@ public record Failure(String sqlState, String message, boolean valueFree) {
 
   /** The refusal for it. Messages can quote values, so those about personal data are withheld. */
   public Refusal refusal(boolean readsPiiTable) {
-    if (is("57014", "HYT", "HY008")) {
+    if (wasCancelled()) {
       return new Refusal(Code.TIMEOUT, "The warehouse stopped the query. " + QueryRunner.DO_LESS);
     }
     if (is("53200", "54")) {
@@ -33,6 +33,15 @@ public record Failure(String sqlState, String message, boolean valueFree) {
               + advice());
     }
     return new Refusal(code, Bounds.shorten(message, MAX_MESSAGE_CHARS));
+  }
+
+  /** Whether a time limit or an administrator ended the statement. */
+  boolean wasStopped() {
+    return wasCancelled() || is("57P01");
+  }
+
+  private boolean wasCancelled() {
+    return is("57014", "HYT", "HY008");
   }
 
   private String advice() {

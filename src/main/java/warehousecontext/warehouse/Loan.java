@@ -80,9 +80,12 @@ final class Loan<C, T> {
 
   /** Starts the clock of the next step. */
   synchronized void limit(Limit next) {
+    long before = deadline;
     limit = next;
     deadline = System.nanoTime() + next.time().toNanos();
-    notifyAll();
+    if (deadline - before < 0) {
+      notifyAll();
+    }
   }
 
   /** Cancelled once the caller has given up. */

@@ -37,9 +37,6 @@ final class Loans<C> {
 
   private static final Duration CLOSING = Duration.ofSeconds(2);
 
-  /** An embedded engine plans on the calling thread, where a native overflow kills the process. */
-  private static final long STACK_BYTES = 64L << 20;
-
   private final Backend<C> backend;
   private final Duration timeout;
   private final int concurrency;
@@ -86,8 +83,7 @@ final class Loans<C> {
   }
 
   Limit within(Duration time) {
-    String message = "No answer came in " + seconds(time) + " s from " + backend.address() + ".";
-    return new Limit(time, () -> new Refusal(Code.UNAVAILABLE, message + " Try again later."));
+    return new Limit(time, () -> unanswered(time));
   }
 
   /** For work that goes on when its caller stops waiting. */
@@ -112,6 +108,13 @@ final class Loans<C> {
     return BigDecimal.valueOf(time.toMillis(), 3).stripTrailingZeros().toPlainString();
   }
 
+  private Refusal unanswered(Duration time) {
+    return new Refusal(
+        Code.UNAVAILABLE,
+        "No answer came in %s s from %s. Try again later."
+            .formatted(seconds(time), backend.address()));
+  }
+
   /** This server's own statements are cheap and only read, so one that is lost is sent again. */
   private <T> T own(Semaphore turns, Limit limit, Duration trustedIdle, Question<C, T> question)
       throws SQLException {
@@ -134,7 +137,7 @@ final class Loans<C> {
   }
 
   private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(null, task, "warehouse", STACK_BYTES);
+    Thread thread = new Thread(task, "warehouse");
     thread.setDaemon(true);
     return thread;
   }

@@ -64,9 +64,12 @@ final class MetadataCache<C> {
     return baseline(entry == null ? current() : entry);
   }
 
-  /** The metadata, up to date and complete for these tables. */
+  /** The metadata that the call has just got, complete for these tables and with no aged tags. */
   Metadata completeFor(Set<TableName> tables) throws SQLException {
-    Entry<C> entry = current();
+    Entry<C> entry = last;
+    if (entry == null || lacksTables || entry.details().comeLater()) {
+      entry = current();
+    }
     if (entry.details().lackGrantFor(tables)) {
       // The grant that the refusal asks for may have been made since.
       nameWasMissing();

@@ -96,14 +96,23 @@ final class QueryRunner<C> {
       try {
         rows = backend.run(connection, query, options, loan.stop());
       } catch (SQLException | RuntimeException e) {
-        // An error can quote a value. One that ends the connection comes from no row.
-        boolean lost = e instanceof SQLException error && Loan.isLost(backend, error);
-        if (lost || loan.stop().isCancelled() || verdictStands(connection, loan)) {
+        // Any other error can quote a value.
+        if (wasCutOff(e) || loan.stop().isCancelled() || verdictStands(connection, loan)) {
           throw e;
         }
         return Optional.empty();
       }
       return verdictStands(connection, loan) ? Optional.of(rows) : Optional.empty();
+    }
+
+    /**
+     * Whether it was killed or lost its connection. It must then stay dead even if its tables have
+     * changed: a query is often killed to let a migration through.
+     */
+    private boolean wasCutOff(Exception failure) {
+      return failure instanceof SQLException error
+          ? Loan.isLost(backend, error) || backend.explain(error).wasStopped()
+          : failure instanceof Refusal refusal && refusal.code() == Code.UNAVAILABLE;
     }
 
     private boolean verdictStands(C connection, Loan<C, ?> loan) throws SQLException {

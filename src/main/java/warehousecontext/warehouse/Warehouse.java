@@ -83,8 +83,8 @@ public class Warehouse implements AutoCloseable {
   }
 
   /**
-   * As {@link #metadata()}, and complete for these tables: with their tags, and whatever else the
-   * warehouse offers only table by table. No table's data may be read on less.
+   * Follows {@link #metadata()}, and completes it for these tables: with their tags, and whatever
+   * else the warehouse offers only table by table. No table's data may be read on less.
    *
    * @throws Refusal if that cannot be read, with the grant that would fix it
    */

@@ -1,7 +1,9 @@
 package warehousecontext.warehouse;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -27,9 +29,11 @@ final class ScriptedBackend implements Backend<AtomicBoolean> {
   }
 
   final AtomicInteger queries = new AtomicInteger();
+  final AtomicInteger looks = new AtomicInteger();
   final AtomicInteger aborts = new AtomicInteger();
   final Map<TableName, String> versions =
       new ConcurrentHashMap<>(Map.of(PEOPLE, "", LABELS, "", OTHER, ""));
+  volatile Duration metadataAge = Duration.ofSeconds(10);
   volatile String labelled = "city";
   volatile Step onQuery = () -> {};
   volatile Step onRead = () -> {};
@@ -114,6 +118,17 @@ final class ScriptedBackend implements Backend<AtomicBoolean> {
                 .build(),
             Table.builder(OTHER).column("n", "TEXT").build()),
         now);
+  }
+
+  @Override
+  public Optional<String> version(AtomicBoolean open) {
+    looks.incrementAndGet();
+    return Optional.empty();
+  }
+
+  @Override
+  public Duration metadataAge() {
+    return metadataAge;
   }
 
   @Override

@@ -24,6 +24,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.Metadata;
@@ -176,6 +178,32 @@ class UnderFaultsTest {
     assertThat(refusal(LABELS)).isEqualTo(Refusal.Code.UNAVAILABLE);
     assertThat(database.queries).hasValue(1);
     assertThat(cell(LABELS)).isEqualTo("city");
+  }
+
+  /** It is killed because it holds up a migration, which then goes through at once. */
+  @ParameterizedTest
+  @ValueSource(strings = {"57P01", "57014", "its process"})
+  void aKilledQueryStaysDeadThoughItsViewHasChangedSince(String kill) {
+    duringNextQuery(
+        () -> {
+          database.label("city");
+          if (kill.equals("its process")) {
+            throw new Refusal(Refusal.Code.UNAVAILABLE, "The engine was killed.");
+          }
+          throw new SQLException("Stopped by an administrator", kill);
+        });
+
+    assertThatThrownBy(() -> cell(LABELS)).isInstanceOf(Refusal.class);
+    assertThat(database.queries).hasValue(1);
+  }
+
+  @Test
+  void aCallAsksOnceWhetherTheMetadataHasChanged() {
+    database.metadataAge = Duration.ZERO;
+    database.looks.set(0);
+
+    cell("SELECT n FROM other");
+    assertThat(database.looks).hasValue(1);
   }
 
   @Test
