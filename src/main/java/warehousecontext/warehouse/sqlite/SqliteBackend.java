@@ -4,6 +4,10 @@ import static java.util.stream.Collectors.toMap;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,8 +30,13 @@ import warehousecontext.warehouse.process.Session;
 /** A SQLite file. It is never created or written, and a change is seen at the next call. */
 public final class SqliteBackend extends ProcessBackend {
   /** Not {@code schema_version}: another file put in this one's place can have the same. */
-  private static final String DEFINITIONS =
+  private static final String ALL_DEFINITIONS =
       "SELECT coalesce(group_concat(sql), '') FROM sqlite_schema";
+
+  /** Each table's, with its indexes. The page tells apart two tables that have swapped names. */
+  private static final String DEFINITIONS =
+      "SELECT tbl_name, group_concat(concat(rootpage, ' ', sql)) FROM sqlite_schema"
+          + " WHERE tbl_name IN (%s) GROUP BY 1";
 
   private final Path file;
   private final WarehouseOptions options;
@@ -62,25 +71,23 @@ public final class SqliteBackend extends ProcessBackend {
         : session(file.toUri().toString(), "");
   }
 
-  /** Every table has the version of all definitions, which unlike {@link #version} ignores rows. */
   @Override
   public Reading read(Session session, @Nullable Reading last) throws SQLException {
     Metadata metadata = new MetadataReader(session, file).read(options.schemas());
-    String version = definitions(session);
-    return new Reading(
-        metadata, metadata.tables().stream().collect(toMap(Table::name, table -> version)));
+    List<TableName> tables = metadata.tables().stream().map(Table::name).toList();
+    return new Reading(metadata, definitions(session, tables));
   }
 
   @Override
   public Optional<String> version(Session session) throws SQLException {
-    return Optional.of(MetadataReader.countsVersion(file) + " " + definitions(session));
+    String definitions = session.texts(ALL_DEFINITIONS).get(0);
+    return Optional.of(MetadataReader.countsVersion(file) + " " + definitions);
   }
 
   @Override
   public Map<TableName, String> versions(Session session, Reading reading, Set<TableName> tables)
       throws SQLException {
-    String version = definitions(session);
-    return tables.stream().collect(toMap(table -> table, table -> version));
+    return definitions(session, tables);
   }
 
   @Override
@@ -120,9 +127,14 @@ public final class SqliteBackend extends ProcessBackend {
    * As the session's transaction sees them. A file that is opened as immutable is read without
    * locks, so if it has been written meanwhile nothing that was read can stand.
    */
-  private String definitions(Session session) throws SQLException {
+  private Map<TableName, String> definitions(Session session, Collection<TableName> tables)
+      throws SQLException {
+    String[] names = tables.stream().map(TableName::name).toArray(String[]::new);
+    String sql = DEFINITIONS.formatted(String.join(",", Collections.nCopies(names.length, "?")));
+    Map<String, String> texts = new HashMap<>();
+    session.ask(sql, names).forEach(row -> texts.put(row.text(0), row.text(1)));
     String before = session.target().stamp();
-    boolean sound = before.isEmpty() || before.equals(WalFile.stamp(file));
-    return sound ? session.texts(DEFINITIONS).get(0) : "written since " + before;
+    String flaw = before.isEmpty() || before.equals(WalFile.stamp(file)) ? "" : " since " + before;
+    return tables.stream().collect(toMap(table -> table, table -> texts.get(table.name()) + flaw));
   }
 }

@@ -2,6 +2,7 @@ package warehousecontext.warehouse.sqlite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.IOException;
@@ -15,6 +16,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.guard.Guard;
@@ -95,6 +97,22 @@ class SqliteFaultsTest {
       assertThat(rows(warehouse, query)).containsExactly(List.of(8L));
       write("DROP VIEW v", "CREATE VIEW v AS SELECT -n AS n FROM sound");
       assertThatThrownBy(() -> rows(warehouse, query)).isSameAs(Warehouse.REDEFINED);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CREATE TABLE bystander (a), true",
+    "CREATE INDEX by_n ON sound (n), false",
+    "ALTER TABLE sound ADD COLUMN m, false"
+  })
+  void aVerdictFallsOnlyWithWhatItsQueryReaches(String change, boolean stands) throws SQLException {
+    try (Warehouse warehouse = open(write(SOUND, "CREATE VIEW v AS SELECT n FROM \"SOUND\""))) {
+      GuardedQuery query = guard(warehouse, "SELECT n FROM v");
+      write(change);
+
+      assertThat(catchThrowable(() -> rows(warehouse, query)))
+          .isSameAs(stands ? null : Warehouse.REDEFINED);
     }
   }
 
