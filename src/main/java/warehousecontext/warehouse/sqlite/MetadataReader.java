@@ -15,6 +15,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.Batches;
 import warehousecontext.warehouse.MetadataBuilder;
 import warehousecontext.warehouse.process.Row;
 import warehousecontext.warehouse.process.Session;
@@ -58,10 +59,16 @@ final class MetadataReader {
 
   private final Session session;
   private final File file;
+  private final boolean pauses;
   private final MetadataBuilder metadata = new MetadataBuilder();
 
-  MetadataReader(Session session, Path file) {
+  /**
+   * @param pauses whether writers get a turn between batches. If one changes a definition, all is
+   *     read again without pauses.
+   */
+  MetadataReader(Session session, Path file, boolean pauses) {
     this.session = session;
+    this.pauses = pauses;
     this.file = file.toFile();
   }
 
@@ -77,19 +84,37 @@ final class MetadataReader {
     List<String> schemas =
         MetadataBuilder.servedSchemas(
             wanted.isEmpty() ? List.of(SCHEMA) : wanted, List.of(SCHEMA), file.getName());
-    for (Row row : session.ask(TABLES)) {
-      try {
-        read(
-            new Entry(new TableName(SCHEMA, row.text(0)), row.text(1), row.text(2), row.isTrue(3)));
-      } catch (SQLException e) {
-        // A view of a dropped table, or a table that needs an extension, cannot be queried either.
-        // A table with damaged pages goes without its count.
-        if (!OF_ONE_TABLE.contains(SqliteBackend.code(e))) {
-          throw e;
+    String version = schemaVersion();
+    for (List<Row> batch : Batches.of(session.ask(TABLES))) {
+      if (pauses) {
+        // Outside WAL mode, no other program can commit while a transaction is open.
+        session.ask("ROLLBACK");
+        session.ask("BEGIN");
+        if (!schemaVersion().equals(version)) {
+          return new MetadataReader(session, file.toPath(), false).read(wanted);
         }
+      }
+      for (Row row : batch) {
+        readUnlessBroken(row);
       }
     }
     return metadata.build(file.getName().replaceFirst("(?<=.)\\.[^.]*$", ""), schemas);
+  }
+
+  private String schemaVersion() throws SQLException {
+    return session.texts("PRAGMA schema_version").get(0);
+  }
+
+  private void readUnlessBroken(Row row) throws SQLException {
+    try {
+      read(new Entry(new TableName(SCHEMA, row.text(0)), row.text(1), row.text(2), row.isTrue(3)));
+    } catch (SQLException e) {
+      // A view of a dropped table, or a table that needs an extension, cannot be queried either.
+      // A table with damaged pages goes without its count.
+      if (!OF_ONE_TABLE.contains(SqliteBackend.code(e))) {
+        throw e;
+      }
+    }
   }
 
   private void read(Entry entry) throws SQLException {

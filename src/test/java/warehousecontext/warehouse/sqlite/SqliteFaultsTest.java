@@ -1,5 +1,6 @@
 package warehousecontext.warehouse.sqlite;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -12,6 +13,12 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Timeout;
+import warehousecontext.catalog.Table;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,6 +120,39 @@ class SqliteFaultsTest {
 
       assertThat(catchThrowable(() -> rows(warehouse, query)))
           .isSameAs(stands ? null : Warehouse.REDEFINED);
+    }
+  }
+
+  /** The first table and the last grow together, so their counts differ only if a write got in. */
+  @Test
+  @Timeout(30)
+  void aWriterNeedNotWaitForAllOfTheMetadataToBeRead() throws Exception {
+    Path file =
+        write(
+            IntStream.range(100, 350)
+                .mapToObj("CREATE TABLE t%d (n);"::formatted)
+                .collect(joining("", "BEGIN;", "COMMIT"))
+                .split(";"));
+    ScheduledExecutorService writes = Executors.newSingleThreadScheduledExecutor();
+    try (Warehouse warehouse = open(file);
+        Connection writer = DriverManager.getConnection("jdbc:sqlite:" + file)) {
+      Statements.execute(
+          writer,
+          "PRAGMA synchronous = OFF",
+          "PRAGMA busy_timeout = 30000",
+          "CREATE TRIGGER both AFTER INSERT ON t100 BEGIN INSERT INTO t349 VALUES (1); END");
+      Runnable insert =
+          () -> catchThrowable(() -> Statements.execute(writer, "INSERT INTO t100 VALUES (1)"));
+      writes.scheduleWithFixedDelay(insert, 0, 20, TimeUnit.MILLISECONDS);
+
+      List<Table> tables;
+      do {
+        warehouse.nameWasMissing();
+        tables = warehouse.metadata().tables();
+      } while (tables.get(0).rowCount().equals(tables.get(249).rowCount()));
+      assertThat(tables).hasSize(250);
+    } finally {
+      writes.shutdownNow();
     }
   }
 
