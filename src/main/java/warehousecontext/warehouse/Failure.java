@@ -12,6 +12,14 @@ import warehousecontext.guard.Refusal.Code;
 public record Failure(String sqlState, String message, boolean valueFree) {
   private static final int MAX_MESSAGE_CHARS = 600;
 
+  /** Drivers throw unchecked exceptions at values they cannot convert, and quote values in them. */
+  public static Failure unchecked(Throwable thrown) {
+    return new Failure(
+        thrown instanceof OutOfMemoryError ? "53200" : "HY000",
+        "The result could not be read; cast unusual types to text. " + thrown,
+        false);
+  }
+
   /** The refusal for it. Messages can quote values, so those about personal data are withheld. */
   public Refusal refusal(boolean readsPiiTable) {
     if (wasCancelled()) {

@@ -2,6 +2,7 @@ package warehousecontext.warehouse;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
@@ -48,10 +49,7 @@ final class QueryRunner<C> {
       }
       throw refusal(failure, query);
     } catch (CompletionException e) {
-      // Drivers throw unchecked exceptions at values they cannot convert, and quote values in them.
-      String sqlState = e.getCause() instanceof OutOfMemoryError ? "53200" : "HY000";
-      String message = "The result could not be read; cast unusual types to text. " + e.getCause();
-      throw refusal(new Failure(sqlState, message, false), query);
+      throw refusal(Failure.unchecked(Objects.requireNonNullElse(e.getCause(), e)), query);
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Bounds;
+import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.process.Wire.Kind;
@@ -44,9 +45,8 @@ final class Responder {
       Refusal refusal = MemoryBudget.tooLarge();
       return reply(Kind.REFUSED, refusal.code().name(), refusal.getMessage());
     } catch (RuntimeException | StackOverflowError e) {
-      // Drivers throw these at values that they cannot convert.
-      String message = "The result could not be read; cast unusual types to text. " + e;
-      return reply(Kind.FAILED, message, "HY000", 0);
+      Failure failure = Failure.unchecked(e);
+      return reply(Kind.FAILED, failure.message(), failure.sqlState(), 0);
     }
   }
 
