@@ -73,7 +73,8 @@ public final class SqliteBackend extends ProcessBackend {
 
   @Override
   public Reading read(Session session, @Nullable Reading last) throws SQLException {
-    Metadata metadata = new MetadataReader(session, file, /* pauses= */ true).read(options.schemas());
+    Metadata metadata =
+        new MetadataReader(session, file, /* pauses= */ true).read(options.schemas());
     List<TableName> tables = metadata.tables().stream().map(Table::name).toList();
     return new Reading(metadata, definitions(session, tables));
   }
