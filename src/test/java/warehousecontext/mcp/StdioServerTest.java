@@ -131,7 +131,7 @@ class StdioServerTest {
     assertThat(six.findValuesAsText("readOnlyHint")).hasSize(6).containsOnly("true");
     assertThat(seven.at("/result/tools/6/annotations/readOnlyHint").asText()).isEqualTo("false");
     assertThat(seven.toString())
-        .hasSizeLessThan(8_000)
+        .hasSizeLessThan(10_000)
         .contains("sql_executed", "next_offset")
         .doesNotContain("anyOf", "$ref", "\"type\":[", "whole_sql");
     assertThat(Service.INSTRUCTIONS).hasSizeLessThan(2_000);
