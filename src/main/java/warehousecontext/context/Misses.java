@@ -12,6 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
+import warehousecontext.catalog.PersonalText;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.TableDescription.Match;
 import warehousecontext.guard.Warning;
@@ -151,8 +152,12 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
         .toList();
   }
 
+  /** A redacted code may be the very text that is asked for. */
   private boolean hasCodes(TextTest test) {
-    return test.isLiteral() && !column(test).values().isEmpty();
+    Set<String> codes = column(test).values().keySet();
+    return test.isLiteral()
+        && !codes.isEmpty()
+        && codes.stream().noneMatch(code -> code.contains(PersonalText.MASK));
   }
 
   private boolean passesForCode(TextTest test, String text) {

@@ -112,6 +112,13 @@ class LastNetTest {
   }
 
   @Test
+  void aRedactedLabelIsNotTakenForAMissingOne() {
+    String sql = "SELECT count(*) FROM tickets WHERE queue IN ('secret@one.example', 'nobody')";
+
+    assertThat(run(sql).warnings()).isEmpty();
+  }
+
+  @Test
   void anErrorIsRedacted() {
     assertThatThrownBy(() -> run("SELECT wording::INTEGER FROM tickets"))
         .hasMessageContaining("From ***")
