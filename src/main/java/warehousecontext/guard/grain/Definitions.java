@@ -78,6 +78,11 @@ final class Definitions {
         .orElse(output);
   }
 
+  /** The keys that warnings assume besides a table's own. */
+  List<Set<String>> likelyKeys(Table table) {
+    return catalog == null ? List.of() : RowNames.of(table);
+  }
+
   /** The sets of columns that a view's SQL shows to be unique. */
   synchronized List<Set<String>> keys(Table view, Inside inside) {
     // A model that reads itself finds this entry.

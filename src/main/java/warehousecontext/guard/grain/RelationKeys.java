@@ -29,6 +29,7 @@ record RelationKeys(Analysis analysis, Relation relation, JoinGraph graph, int d
     table.foreignKeys().forEach(key -> node.foreignKeys.add(Set.copyOf(key.columns())));
     node.crossed = hasManyRows(table);
     node.table = table;
+    node.keys.addAll(graph.definitions.likelyKeys(table));
     node.inside = graph.definitions.inside(table).orElse(null);
     if (node.inside != null && node.keys.isEmpty()) {
       node.keys.addAll(graph.definitions.keys(table, node.inside));

@@ -204,8 +204,8 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, List<List<Expr
   private static boolean isUnique(
       Node view, JoinReader branch, Inside behind, Set<Slot> read, Set<Slot> same) {
     Fixed fixed = branch.graph.fix(JoinGraph.nodesOf(read), same);
-    return view.declaresKeys()
-        && view.keys.stream()
+    return view.table != null
+        && view.table.keys().stream()
             .map(key -> behind.values(branch.select(), key))
             .anyMatch(key -> fixed.hasAll(branch.slots(new Expr.Chain(key))));
   }
