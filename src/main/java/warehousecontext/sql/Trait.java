@@ -96,6 +96,8 @@ public enum Trait {
   COUNTS_FULL_ROWS,
   /** {@code *} gives the USING columns first, not in the left table's order. */
   USING_COLUMNS_FIRST,
+  /** So does {@code t.*}, and so does a semi or anti join. */
+  USING_REORDERS_TABLES,
   /** The USING columns keep their table's order, and a RIGHT JOIN's right table leads. */
   USING_IN_TABLE_ORDER,
   /** The second {@code a} of a subquery is visible as {@code a_1}. */

@@ -98,6 +98,7 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
         written -> resolver.expression(aliases.expand(written, scope.row()), scope);
     Expr match = Expr.mapIfAny(join.match(), condition);
     Expr on = Expr.mapIfAny(join.on(), condition);
+    Row row = join.kind().filters() ? left.row : both;
     if (join.natural() || !join.using().isEmpty()) {
       if (join.natural()) {
         LabelMatch.naturalJoin(resolver).check(fields(left.row), fields(right.row));
@@ -105,11 +106,10 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
       UsingJoin using = new UsingJoin(resolver, join, left.row, right.row);
       on = using.condition();
       resolver.budget.spendCopy(on);
-      both = using.row();
+      row = using.row();
     }
     return new Result(
-        new From.Join(left.from, join.kind(), right.from, match, on, List.of(), false),
-        join.kind().filters() ? left.row : both);
+        new From.Join(left.from, join.kind(), right.from, match, on, List.of(), false), row);
   }
 
   /** The fields that a natural join matches, but for those that an earlier USING has merged. */

@@ -1,6 +1,7 @@
 package warehousecontext.guard.resolve;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -64,6 +65,16 @@ final class Row {
   Row plus(Row right, List<Entry> unqualified) {
     return new Row(
         caseRule, unqualified, Stream.concat(parts.stream(), right.parts.stream()).toList());
+  }
+
+  /** With each relation's own columns, which {@code t.*} gives, in this order. */
+  Row withPartsSorted(Comparator<Entry> order) {
+    List<Part> sorted = new ArrayList<>();
+    for (Part part : parts) {
+      Row own = new Row(caseRule, part.columns.entries.stream().sorted(order).toList(), List.of());
+      sorted.add(new Part(part.relation, part.qualifiers, own));
+    }
+    return new Row(caseRule, entries, sorted);
   }
 
   /** Every column that answers to this name without a qualifier. */

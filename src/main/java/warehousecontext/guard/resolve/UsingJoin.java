@@ -1,6 +1,7 @@
 package warehousecontext.guard.resolve;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -58,6 +59,9 @@ final class UsingJoin {
   }
 
   Row row() {
+    if (kind.filters()) {
+      return dialect.has(Trait.USING_REORDERS_TABLES) ? leftWithKeysLeading() : left;
+    }
     if (dialect.has(Trait.USING_IN_TABLE_ORDER)) {
       return inTableOrder();
     }
@@ -74,7 +78,31 @@ final class UsingJoin {
     }
     Set<Row.Entry> absorbed = new HashSet<>(pairs.values());
     right.entries().stream().filter(entry -> !absorbed.contains(entry)).forEach(entries::add);
-    return left.plus(right, entries);
+    Row both = left.plus(right, entries);
+    return dialect.has(Trait.USING_REORDERS_TABLES) ? withKeysLeading(both) : both;
+  }
+
+  private Row leftWithKeysLeading() {
+    List<Row.Entry> entries = new ArrayList<>(pairs.keySet());
+    left.entries().stream().filter(entry -> !pairs.containsKey(entry)).forEach(entries::add);
+    return withKeysLeading(left.plus(Row.empty(dialect.caseRule()), entries));
+  }
+
+  /**
+   * Puts each relation's own columns in Spark's order: the keys that only a qualifier can now
+   * reach, this join's first, and then the rest as {@code *} has them.
+   */
+  private Row withKeysLeading(Row both) {
+    Map<Expr, Integer> places = new HashMap<>();
+    int place = -pairs.size();
+    for (var pair : pairs.entrySet()) {
+      places.put(pair.getKey().value(), place);
+      places.put(pair.getValue().value(), place++);
+    }
+    for (Row.Entry entry : both.entries()) {
+      places.put(entry.value(), ++place);
+    }
+    return both.withPartsSorted(Comparator.comparing(own -> places.getOrDefault(own.value(), 0)));
   }
 
   private Row inTableOrder() {
