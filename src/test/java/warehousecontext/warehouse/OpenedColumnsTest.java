@@ -121,7 +121,7 @@ class OpenedColumnsTest {
       softly.assertThat(first).as(sql).isEqualTo(Refusal.Code.PII);
     } else if (expected == '=' && first instanceof List<?> rows) {
       softly.assertThat(sorted(rows)).as(sql).isEqualTo(ownRows(sql));
-    } else if (expected == '=') {
+    } else if (expected != '~' && !(first instanceof List)) {
       softly.fail("%s: %s", first, sql);
     }
     return first instanceof List;

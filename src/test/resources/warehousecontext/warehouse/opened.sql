@@ -1,6 +1,6 @@
 # PEOPLE has the key id; email and phone have match: true, and born is only masked. The catalog
 # computes host, head and mail_key from email. A line starts with what must come of it:
-#   =  the engine's own rows, masked     ~  some answer or refusal     !  refused as pii
+#   =  the engine's own rows, masked     +  some answer     ~  some answer or refusal     !  refused as pii
 # In each case the twins give the same reply, in the same order. A label names the only dialects.
 
 # Tests for null
@@ -53,6 +53,7 @@ sqlite mysql: ~ SELECT id, count(*) FROM PEOPLE GROUP BY email
 ! SELECT id FROM PEOPLE WHERE email < phone
 ! SELECT id FROM PEOPLE WHERE email = phone + 1
 ! SELECT id FROM PEOPLE WHERE email = born
+duckdb postgres mysql: ! SELECT position(a.email IN (SELECT phone FROM PEOPLE WHERE id = 1)) FROM PEOPLE a
 ! SELECT p.id FROM PEOPLE p JOIN teams t ON t.title = p.email
 ! SELECT id FROM PEOPLE JOIN (VALUES (GUESS)) g(email) USING (email)
 ! SELECT count(*) FROM (SELECT email FROM PEOPLE UNION SELECT GUESS) t

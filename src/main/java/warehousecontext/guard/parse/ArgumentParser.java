@@ -117,7 +117,8 @@ record ArgumentParser(Grammar grammar, SqlFunction function) {
       if (keyword.equals("AS") || keyword.equals("USING")) {
         parts.add(Operator.postfix(keyword + " " + grammar.types.read(in)));
       } else {
-        parts.add(Operator.infix(keyword));
+        // The IN of position(a IN b) is no test of membership.
+        parts.add(new Operator(keyword, Operator.Position.INFIX, Operator.Meaning.OTHER));
         if (!isKeyword(in.peek())) {
           parts.add(grammar.expression(in));
         }
