@@ -119,6 +119,8 @@ public enum Trait {
   SORTS_COMPOUND_RESULTS,
   /** A grouped query may select a column that is not a group key. */
   UNGROUPED_COLUMNS,
+  /** Any column may be one, and it comes from the row that a lone min or max picks. */
+  BARE_COLUMNS,
   /** In GROUP BY, a name that several tables have means the select item, even under USING. */
   SHARED_NAMES_GROUP_BY_ITEM,
   /** In grouping sets, {@code x} and {@code t.x} are two keys. */

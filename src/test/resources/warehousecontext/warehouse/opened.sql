@@ -18,6 +18,12 @@
 = SELECT concat(email, 'a') FROM PEOPLE WHERE id = 1 UNION ALL SELECT concat(phone, 'b') FROM PEOPLE WHERE id = 2
 ~ SELECT id FROM (SELECT born, id FROM PEOPLE GROUP BY born, id) g LIMIT 3
 duckdb: = SELECT born, email || '>' AS who, id, count(*) FROM PEOPLE GROUP BY ALL
+= SELECT id, born, CASE WHEN born IS NULL THEN 1 ELSE 0 END, count(*) FROM PEOPLE GROUP BY 1, 2, 3
+= SELECT id, born, rank() OVER (ORDER BY sum(team) DESC, count(born)) FROM PEOPLE GROUP BY id, born ORDER BY 3, 1 LIMIT 9
+= WITH g AS (SELECT id, born, sum(team) AS n FROM PEOPLE GROUP BY id, born) SELECT * FROM g WHERE n > 1 AND born IS NOT NULL
+duckdb postgres sqlite: = SELECT id, born FROM PEOPLE GROUP BY id, born HAVING born IS NULL
+sqlite: = SELECT * FROM (SELECT p.id, t.title, max(t.id), born FROM PEOPLE p, teams t GROUP BY p.id, born)
+sqlite: = SELECT p.id, t.title, max(t.id) FROM PEOPLE p, teams t GROUP BY p.id, born HAVING born IS NOT NULL
 ! SELECT count(*) FROM PEOPLE GROUP BY team, born
 ! SELECT count(*) FROM PEOPLE a, PEOPLE b GROUP BY a.id, b.born
 ! SELECT count(DISTINCT x) FROM (SELECT concat(email, CASE WHEN id = 10 THEN GUESS END) AS x FROM PEOPLE) t

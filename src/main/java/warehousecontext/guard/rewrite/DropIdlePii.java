@@ -1,5 +1,6 @@
 package warehousecontext.guard.rewrite;
 
+import warehousecontext.sql.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -47,7 +48,10 @@ public record DropIdlePii(List<PiiUse> uses) implements Rewrite {
     List<Expr> keys = new ArrayList<>(select.groupBy());
     keys.removeIf(key -> riding.contains(select.valueOf(key.unwrapped()).unwrapped()));
     SqlFunction min = analysis.dialect().function("min", SqlFunction.Kind.AGGREGATE).orElseThrow();
-    UnaryOperator<Expr> folded = value -> riding.isEmpty() ? value : folded(value, riding, min);
+    // Where bare columns follow a lone min or max, a second one would change their row.
+    boolean folds = !riding.isEmpty() && !analysis.dialect().has(Trait.BARE_COLUMNS);
+    List<Expr> written = select.groupKeys();
+    UnaryOperator<Expr> folded = value -> folds ? folded(value, written, riding, min) : value;
     List<Query.Item> items =
         Query.Item.mapAll(
             select.items(),
@@ -62,12 +66,13 @@ public record DropIdlePii(List<PiiUse> uses) implements Rewrite {
   }
 
   /** A column that is no longer a key is read as the one value that its group has. */
-  private static Expr folded(Expr value, Set<Expr> riding, SqlFunction min) {
+  private static Expr folded(Expr value, List<Expr> keys, Set<Expr> riding, SqlFunction min) {
     if (value instanceof Expr.Column && riding.contains(value)) {
       return Call.of(min, value);
     }
-    return value instanceof Call call && call.aggregates()
+    boolean staysKey = keys.contains(value) && !riding.contains(value);
+    return staysKey || (value instanceof Call call && call.aggregates())
         ? value
-        : value.map(part -> folded(part, riding, min));
+        : value.map(part -> folded(part, keys, riding, min));
   }
 }
