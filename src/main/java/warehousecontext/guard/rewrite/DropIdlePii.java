@@ -1,6 +1,5 @@
 package warehousecontext.guard.rewrite;
 
-import warehousecontext.sql.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -16,6 +15,7 @@ import warehousecontext.sql.Query;
 import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.SqlFunction;
+import warehousecontext.sql.Trait;
 
 /**
  * Takes out the personal values that no result depends on: keys that only ride along in a GROUP BY,
