@@ -121,6 +121,8 @@ public enum Trait {
   UNGROUPED_COLUMNS,
   /** Any column may be one, and it comes from the row that a lone min or max picks. */
   BARE_COLUMNS,
+  /** Only a column of a table whose primary key is grouped may be one, and none of a subquery. */
+  SUBQUERIES_LOSE_KEYS,
   /** In GROUP BY, a name that several tables have means the select item, even under USING. */
   SHARED_NAMES_GROUP_BY_ITEM,
   /** In grouping sets, {@code x} and {@code t.x} are two keys. */

@@ -78,6 +78,7 @@ duckdb: ! SELECT email FROM PEOPLE UNION BY NAME SELECT GUESS AS email
 ~ SELECT host, count(*) FROM PEOPLE GROUP BY host
 ~ SELECT * FROM PEOPLE LIMIT 3
 ~ SELECT min(id) FROM PEOPLE GROUP BY mail_key
++ SELECT id, count(*) FROM PEOPLE GROUP BY id, host HAVING host = 'none'
 postgres: + SELECT p.id, team, host, count(*) FROM PEOPLE p LEFT JOIN teams t ON t.id < team GROUP BY p.id
 postgres: + SELECT p.id, team, host, count(*) FROM teams t LEFT JOIN PEOPLE p ON p.id = t.id GROUP BY p.id
 ! SELECT id FROM PEOPLE WHERE head = '0'

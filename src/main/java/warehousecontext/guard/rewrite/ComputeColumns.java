@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Case;
-import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
@@ -51,8 +50,7 @@ public record ComputeColumns() implements Rewrite {
    * <p>{@code SELECT c.plan, CASE WHEN c.id IS NOT NULL THEN split_part(…) END … GROUP BY c.id}
    */
   private static Query withKeyedInPlace(Query query, Analysis analysis) {
-    Dialect dialect = analysis.dialect();
-    if (!dialect.has(Trait.UNGROUPED_COLUMNS) || dialect.has(Trait.BARE_COLUMNS)) {
+    if (!analysis.dialect().has(Trait.SUBQUERIES_LOSE_KEYS)) {
       return query;
     }
     Map<Expr, Expr> inPlace = new HashMap<>();
