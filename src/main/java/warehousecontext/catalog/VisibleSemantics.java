@@ -99,6 +99,9 @@ final class VisibleSemantics {
   }
 
   private boolean isTelling(Formula formula) {
+    if (queriesHiddenTable(formula.text())) {
+      return true;
+    }
     List<String> filters = new ArrayList<>(formula.filters());
     for (Formula.Input input : formula.inputs()) {
       if (hiddenMetrics.contains(input.metric())) {
@@ -125,6 +128,15 @@ final class VisibleSemantics {
     Set<String> filtered = words(String.join(" ", filters).replace("__", " "));
     return Stream.concat(elements.stream(), filtered.stream()).anyMatch(hiddenElements::contains)
         || (filtered.contains("metric") && filtered.stream().anyMatch(hiddenMetrics::contains));
+  }
+
+  /** Whether SQL has a subquery, and names a hidden table or a hidden column of one that it names. */
+  private boolean queriesHiddenTable(String sql) {
+    Set<String> words = words(sql);
+    return words.contains("select")
+        && words.stream()
+            .flatMap(word -> draft.named(word).stream())
+            .anyMatch(table -> !isVisible(table) || names(hiddenColumns(table), sql));
   }
 
   private Optional<TimeSpine> spine(TimeSpine spine) {

@@ -61,10 +61,10 @@ public sealed interface Formula {
       boolean plain =
           filters.isEmpty()
               && nonAdditive == null
-              && fill == null
               && !aggregation.kind().isPercentile()
               && !aggregation.operand().contains("{{");
-      return plain ? Optional.of(aggregation.sql()) : Optional.empty();
+      String sql = fill == null ? aggregation.sql() : "coalesce(" + aggregation.sql() + ", " + fill + ")";
+      return plain ? Optional.of(sql) : Optional.empty();
     }
 
     @Override

@@ -35,13 +35,20 @@ final class MetricSelect {
   private final Planner planner;
   private final Map<Call, MetricDefinition> measured = new LinkedHashMap<>();
   private final Map<Expr, Expr> columns = new HashMap<>();
+  private final Map<String, Expr> aliases = new HashMap<>();
+  private @Nullable Grain defaultGrain;
 
-  MetricSelect(Metrics metrics, Query query) {
-    this.metrics = metrics;
+  MetricSelect(Planner planner, Query query) {
+    this.metrics = planner.metrics;
     this.dialect = metrics.dialect;
     this.query = query;
     this.select = (Query.Select) query.body();
-    this.planner = new Planner(metrics);
+    this.planner = planner;
+    for (Query.Item item : select.items()) {
+      if (item.alias() != null) {
+        aliases.putIfAbsent(dialect.caseRule().key(item.alias()), item.value());
+      }
+    }
   }
 
   Query planned() {
@@ -123,7 +130,7 @@ final class MetricSelect {
             .filter(value -> Trees.names(value, dialect).stream().anyMatch(n -> !isOfMetric(n)))
             .forEach(keys::add);
       } else {
-        keys.add(atPosition(key).orElse(key));
+        keys.add(atPosition(key).or(() -> asAlias(key)).orElse(key));
       }
     }
     return keys.stream()
@@ -138,6 +145,7 @@ final class MetricSelect {
     }
     for (int i = 0; i < select.items().size() && !numeral.supplied(); i++) {
       if (numeral.text().equals(Integer.toString(i + 1))) {
+        planner.spend(select.items().get(i).value());
         return Optional.of(select.items().get(i).value());
       }
     }
@@ -148,7 +156,7 @@ final class MetricSelect {
 
   /** Whether a name is the alias of an item that holds a metric. */
   private boolean isOfMetric(Expr.Name name) {
-    return aliased(name).filter(value -> value.anyCall(Call::aggregates)).isPresent();
+    return alias(name).filter(value -> value.anyCall(Call::aggregates)).isPresent();
   }
 
   /** A key or a condition, with aliases replaced and each dimension in its one spelling. */
@@ -182,9 +190,10 @@ final class MetricSelect {
     if (column != null) {
       return column.asOperand();
     }
-    if (expr instanceof Expr.Name
-        || expr instanceof Expr.NameOrText
-        || expr instanceof Expr.Lambda) {
+    if (expr instanceof Expr.NameOrText either) {
+      return overGroups(either.name(), seesAliases);
+    }
+    if (expr instanceof Expr.Name || expr instanceof Expr.Lambda) {
       return Trees.mapNames(expr, dialect, name -> ungrouped(name, seesAliases));
     }
     return expr.map(child -> overGroups(child, seesAliases));
@@ -215,23 +224,28 @@ final class MetricSelect {
     return output ? key : overGroups(key);
   }
 
-  /** The item that a name means where a dimension of that name would win. */
+  /** The item that a name means inside an expression, where a dimension of that name wins. */
   private Optional<Expr> aliased(Expr.Name name) {
-    boolean dimension =
-        metrics.dimensions.isDbtName(name.last())
-            && alias(name).filter(value -> Trees.names(value, dialect).contains(name)).isPresent();
-    return dimension ? Optional.empty() : alias(name);
+    return metrics.dimensions.isDbtName(name.last()) ? Optional.empty() : alias(name);
   }
 
+  /** The item that a whole group key names. */
+  private Optional<Expr> asAlias(Expr key) {
+    return key instanceof Expr.Name name ? alias(name) : Optional.empty();
+  }
+
+  /** Each use copies the item, so a short text could grow without end. */
   private Optional<Expr> alias(Expr.Name name) {
-    return select.items().stream()
-        .filter(item -> name.path().size() == 1 && isSame(item.alias(), name.last()))
-        .map(Query.Item::value)
-        .findFirst();
+    Optional<Expr> item =
+        name.path().size() == 1
+            ? Optional.ofNullable(aliases.get(dialect.caseRule().key(name.last())))
+            : Optional.empty();
+    item.ifPresent(planner::spend);
+    return item;
   }
 
-  private boolean isSame(@Nullable Identifier one, Identifier other) {
-    return one != null && dialect.caseRule().key(one).equals(dialect.caseRule().key(other));
+  private boolean isSame(Identifier one, Identifier other) {
+    return dialect.caseRule().key(one).equals(dialect.caseRule().key(other));
   }
 
   /** A dimension or a metric without an alias gives the result its own name. */
@@ -248,9 +262,11 @@ final class MetricSelect {
   }
 
   private Grain defaultGrain() {
-    return Metrics.coarsest(
-        measured.values().stream()
+    if (defaultGrain == null) {
+      defaultGrain = Metrics.coarsest(measured.values().stream()
             .map(metric -> naming(metric, () -> metrics.defaultGrain(metric))));
+    }
+    return defaultGrain;
   }
 
   /** Says which metric a refusal is about. */

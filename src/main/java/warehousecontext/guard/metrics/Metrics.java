@@ -87,8 +87,7 @@ public final class Metrics {
   /** What to write in {@code MEASURE}: qualified by its table if another has the same name. */
   public String displayName(MetricDefinition metric) {
     String name = metric.name();
-    String bare =
-        dialect.identifier(name).equals(name) || isWord(name) ? name : dialect.quote(name);
+    String bare = toPaste(name);
     return metric.formula() instanceof Formula.OverTable own && named(name).size() > 1
         ? catalog.displayName(own.table()) + "." + bare
         : bare;
@@ -279,10 +278,11 @@ public final class Metrics {
         .collect(Collectors.joining(" or "));
   }
 
-  /** Metrics match in any case, so only a keyword or an odd character needs quotes. */
-  private boolean isWord(String name) {
-    String upper = name.toUpperCase(Locale.ROOT);
-    return Stream.of(upper, Trees.lower(name))
-        .anyMatch(word -> dialect.identifier(word).equals(word));
+  /** The names of metrics and of dbt match in any case, so only keywords and odd ones need quotes. */
+  String toPaste(String name) {
+    boolean bare =
+        Stream.of(name.toUpperCase(Locale.ROOT), Trees.lower(name))
+            .anyMatch(word -> dialect.identifier(word).equals(word));
+    return bare ? name : dialect.quote(name);
   }
 }

@@ -115,7 +115,7 @@ record Offers(Metrics metrics) {
 
   private void add(
       Source source, List<String> parts, @Nullable Dimension dimension, List<Column> offers) {
-    String name = String.join("__", parts);
+    String name = metrics.toPaste(String.join("__", parts));
     if (!isUsable(source, parts)) {
       return;
     }

@@ -34,6 +34,7 @@ final class Planner {
   private final Functions functions;
   private int depth;
   private int steps;
+  private long terms;
 
   Planner(Metrics metrics) {
     this.metrics = metrics;
@@ -44,9 +45,17 @@ final class Planner {
     this.scans = new Scans(this);
   }
 
+  /** Pays for one more copy of an expression. */
+  void spend(Expr expr) {
+    Limit.EXPANSION.check(++terms);
+    expr.children().forEach(this::spend);
+  }
+
   /** A metric for each group of the request, read at an earlier period if there is an offset. */
   Value plan(MetricDefinition metric, Request request, @Nullable Offset offset) {
     Limit.SOURCES.check(++steps);
+    request.keys().forEach(this::spend);
+    request.filters().forEach(this::spend);
     try {
       Metrics.refuseIfTooDeep(++depth);
       Formula formula = metric.formula();
