@@ -94,11 +94,14 @@ record SemanticOverlay(
     }
     for (SemanticModel target : models) {
       TableName table = target.table();
-      List<Dimension> partitions = target.dimensions(Dimension.Role.PARTITION);
       for (Entity entity : target.entities()) {
         if (table == null || entity.kind() != Entity.Kind.UNIQUE) {
           continue;
         }
+        boolean uniqueAlone =
+            key(table, entity, List.of()).filter(draft.table(table)::uniqueOn).isPresent();
+        List<Dimension> partitions =
+            uniqueAlone ? List.of() : target.dimensions(Dimension.Role.PARTITION);
         key(table, entity, partitions)
             .ifPresent(
                 key -> {
