@@ -130,7 +130,9 @@ final class VisibleSemantics {
         || (filtered.contains("metric") && filtered.stream().anyMatch(hiddenMetrics::contains));
   }
 
-  /** Whether SQL has a subquery, and names a hidden table or a hidden column of one that it names. */
+  /**
+   * Whether SQL has a subquery, and names a hidden table or a hidden column of one that it names.
+   */
   private boolean queriesHiddenTable(String sql) {
     Set<String> words = words(sql);
     return words.contains("select")

@@ -58,6 +58,18 @@ class DescribingTest {
   }
 
   @Test
+  void metricsAreListedAndNamedOnesGiveTheirOpenDimensions() {
+    assertThat(context.describeMetrics(List.of(), null, 0).metrics())
+        .containsExactly(new TableDescription.MetricEntry("held", null, "count(*) of orders"));
+    assertThat(context.describeMetrics(List.of("HELD"), null, 0).columns())
+        .extracting(TableDescription.ColumnEntry::name)
+        .containsExactly("orders.person_id", "orders.status", "people.id", "people.\"Home Town\"");
+    assertThatThrownBy(() -> context.describeMetrics(List.of("hold"), null, 0))
+        .isInstanceOf(BadArgument.class)
+        .hasMessageContaining("MEASURE(held)");
+  }
+
+  @Test
   void aDescriptionCarriesTheCatalogsGuidanceAndAgentsNotes() {
     context.addTableNote("ORDERS", "Gross.");
 

@@ -28,7 +28,14 @@ public final class MetricProperties {
       List.of("revenue", "sale_count", "buyer_count", "gold_revenue", "loyal_revenue");
   private static final List<String> DATED = with(OF_SALES, "refunded", "refund_rate", "kept");
   private static final List<String> ACROSS_PERIODS =
-      List.of("running", "recent_buyers", "month_to_date", "last_month", "five_days_ago", "last_fortnight", "on_monday");
+      List.of(
+          "running",
+          "recent_buyers",
+          "month_to_date",
+          "last_month",
+          "five_days_ago",
+          "last_fortnight",
+          "on_monday");
   private static final LocalDate LATER = LocalDate.of(2024, 1, 20);
 
   private final StarSchema star = new StarSchema();
@@ -80,16 +87,21 @@ public final class MetricProperties {
     Filter all = new Filter("1 = 1", fact -> true);
     Filter gold = new Filter("buyers.tier = 'gold'", fact -> "gold".equals(facts.tier(fact)));
     String date = dialect.supports("TYPED LITERAL") ? "DATE " : "";
-    Filter late = new Filter("metric_time >= " + date + "'" + LATER + "'", f -> !f.day().isBefore(LATER));
-    List<String> times = facts.dimensions.keySet().stream().filter(d -> d.startsWith("metric_time")).toList();
+    Filter late =
+        new Filter("metric_time >= " + date + "'" + LATER + "'", f -> !f.day().isBefore(LATER));
+    List<String> times =
+        facts.dimensions.keySet().stream().filter(d -> d.startsWith("metric_time")).toList();
 
     List<Request> requests = new ArrayList<>();
     requests.add(new Request(List.of("revenue"), times, all));
     requests.add(new Request(ACROSS_PERIODS, List.of("metric_time", "buyer__tier"), late));
-    requests.add(new Request(List.of("five_days_ago", "last_sales"), List.of("metric_time__month"), gold));
+    requests.add(
+        new Request(List.of("five_days_ago", "last_sales"), List.of("metric_time__month"), gold));
     requests.add(new Request(List.of("last_fortnight"), List.of("metric_time__fortnight"), all));
-    requests.add(new Request(List.of("steady_revenue", "refunded"), List.of("metric_time__week"), late));
-    requests.add(new Request(List.of("advertised_revenue"), List.of("metric_time", "buyer__tier"), all));
+    requests.add(
+        new Request(List.of("steady_revenue", "refunded"), List.of("metric_time__week"), late));
+    requests.add(
+        new Request(List.of("advertised_revenue"), List.of("metric_time", "buyer__tier"), all));
     requests.add(new Request(OF_SALES, List.of("buyer__scheme"), all));
     if (!dialect.name().equals("mysql")) {
       requests.add(new Request(List.of("middle_sale"), List.of("buyer__tier"), all));
@@ -97,10 +109,20 @@ public final class MetricProperties {
     for (int i = 0; i < count; i++) {
       requests.add(
           switch (i % 3) {
-            case 0 -> new Request(some(with(DATED, "units", "unit_price"), 1, 5), some(OF_BUYERS, 0, 2), one(all, gold));
-            case 1 -> new Request(some(DATED, 1, 4), some(with(times, "buyers.tier", "regions.title"), 1, 3), one(all, gold, late));
-            default -> new Request(
-                    Stream.concat(some(ACROSS_PERIODS, 1, 2).stream(), some(DATED, 0, 2).stream()).toList(),
+            case 0 ->
+                new Request(
+                    some(with(DATED, "units", "unit_price"), 1, 5),
+                    some(OF_BUYERS, 0, 2),
+                    one(all, gold));
+            case 1 ->
+                new Request(
+                    some(DATED, 1, 4),
+                    some(with(times, "buyers.tier", "regions.title"), 1, 3),
+                    one(all, gold, late));
+            default ->
+                new Request(
+                    Stream.concat(some(ACROSS_PERIODS, 1, 2).stream(), some(DATED, 0, 2).stream())
+                        .toList(),
                     with(some(OF_BUYERS, 0, 1), "metric_time"),
                     one(all, gold, late));
           });
@@ -110,13 +132,15 @@ public final class MetricProperties {
 
   private void compare(Request request, Reply reply) {
     Question question =
-        new Question(request.keys.stream().map(facts.dimensions::get).toList(), request.filter.test);
+        new Question(
+            request.keys.stream().map(facts.dimensions::get).toList(), request.filter.test);
     List<Map<List<String>, Double>> alone =
         request.metrics.stream().map(name -> facts.metrics.get(name).apply(question)).toList();
     int width = request.keys.size();
     List<List<String>> groups = new ArrayList<>();
     for (List<String> row : reply.rows()) {
-      List<String> group = row.subList(0, width).stream().map(c -> c.replace("NULL", "null")).toList();
+      List<String> group =
+          row.subList(0, width).stream().map(c -> c.replace("NULL", "null")).toList();
       groups.add(group);
       for (int i = 0; i < alone.size(); i++) {
         String cell = row.get(width + i);
@@ -134,7 +158,8 @@ public final class MetricProperties {
     assertThat(groups)
         .as(request.sql())
         .doesNotHaveDuplicates()
-        .hasSameElementsAs(alone.stream().flatMap(values -> values.keySet().stream()).collect(Collectors.toSet()));
+        .hasSameElementsAs(
+            alone.stream().flatMap(values -> values.keySet().stream()).collect(Collectors.toSet()));
   }
 
   private List<String> some(List<String> names, int least, int most) {

@@ -53,7 +53,8 @@ final class StarFacts {
   private void addDimensions() {
     dimensions.put("buyers.tier", this::tier);
     dimensions.put("buyer__tier", this::tier);
-    dimensions.put("regions.title", f -> cell("regions", cell("buyers", f.buyer, "region_id"), "title"));
+    dimensions.put(
+        "regions.title", f -> cell("regions", cell("buyers", f.buyer, "region_id"), "title"));
     dimensions.put("coalesce(sales.buyer_id, 0) % 2", f -> f.buyer == null ? 0 : f.buyer % 2);
     dimensions.put("buyer__scheme", this::scheme);
     dimensions.put("metric_time", Fact::day);
@@ -71,7 +72,8 @@ final class StarFacts {
   }
 
   private void addMetricsOfOnePeriod() {
-    Function<Map<String, Object>, Object> ofSale = row -> cell("sales", row.get("sale_id"), "buyer_id");
+    Function<Map<String, Object>, Object> ofSale =
+        row -> cell("sales", row.get("sale_id"), "buyer_id");
     Answer revenue = sum(sales);
     Answer refunded = sum(facts("refunds", ofSale, "paid_on", "paid"));
     Answer units = sum(facts("sale_items", ofSale, "none", "quantity"));
@@ -81,7 +83,8 @@ final class StarFacts {
     metrics.put("sale_count", of(sales, rows -> (double) rows.size()));
     metrics.put("buyer_count", of(sales, StarFacts::buyers));
     metrics.put("gold_revenue", sum(only(sales, f -> "gold".equals(tier(f)))));
-    metrics.put("loyal_revenue", sum(only(sales, f -> f.buyer != null && total(ofBuyer(sales, f)) > 300)));
+    metrics.put(
+        "loyal_revenue", sum(only(sales, f -> f.buyer != null && total(ofBuyer(sales, f)) > 300)));
     metrics.put("refund_rate", both(refunded, revenue, (a, b) -> a / b));
     metrics.put("kept", both(revenue, refunded, (a, b) -> a - b));
     metrics.put("unit_price", both(revenue, units, (a, b) -> a / b));
@@ -92,9 +95,12 @@ final class StarFacts {
     metrics.put("running", sum(counted((own, day) -> !own.isAfter(day))));
     metrics.put(
         "recent_buyers",
-        of(counted((own, day) -> !own.isAfter(day) && own.isAfter(day.minusDays(7))), StarFacts::buyers));
+        of(
+            counted((own, day) -> !own.isAfter(day) && own.isAfter(day.minusDays(7))),
+            StarFacts::buyers));
     metrics.put(
-        "month_to_date", sum(counted((own, day) -> !own.isAfter(day) && !own.isBefore(day.withDayOfMonth(1)))));
+        "month_to_date",
+        sum(counted((own, day) -> !own.isAfter(day) && !own.isBefore(day.withDayOfMonth(1)))));
     metrics.put("last_month", sum(counted((own, day) -> own.equals(day.minusMonths(1)))));
     metrics.put("five_days_ago", sum(counted((own, day) -> own.equals(day.minusDays(5)))));
     metrics.put("last_fortnight", sum(counted((own, day) -> own.equals(day.minusDays(14)))));
@@ -105,7 +111,11 @@ final class StarFacts {
         "last_sales",
         of(
             only(sales, f -> f.buyer != null),
-            rows -> total(only(rows, f -> ofBuyer(rows, f).stream().noneMatch(o -> o.day.isAfter(f.day))))));
+            rows ->
+                total(
+                    only(
+                        rows,
+                        f -> ofBuyer(rows, f).stream().noneMatch(o -> o.day.isAfter(f.day))))));
     metrics.put("advertised_revenue", advertised());
   }
 
@@ -139,7 +149,8 @@ final class StarFacts {
       Map<List<String>, Double> values = new HashMap<>();
       facts.stream()
           .filter(question.filter)
-          .collect(Collectors.groupingBy(f -> question.keys.stream().map(k -> "" + k.apply(f)).toList()))
+          .collect(
+              Collectors.groupingBy(f -> question.keys.stream().map(k -> "" + k.apply(f)).toList()))
           .forEach((group, rows) -> values.put(group, aggregate.apply(rows)));
       return values;
     };
@@ -151,7 +162,8 @@ final class StarFacts {
       Map<List<String>, Double> one = left.apply(question);
       Map<List<String>, Double> other = right.apply(question);
       Map<List<String>, Double> values = new HashMap<>();
-      for (List<String> group : Stream.concat(one.keySet().stream(), other.keySet().stream()).toList()) {
+      for (List<String> group :
+          Stream.concat(one.keySet().stream(), other.keySet().stream()).toList()) {
         boolean whole = one.containsKey(group) && other.containsKey(group);
         values.put(group, whole ? operator.apply(one.get(group), other.get(group)) : null);
       }
@@ -194,9 +206,13 @@ final class StarFacts {
         .orElse(null);
   }
 
-  private List<Fact> facts(String table, Function<Map<String, Object>, Object> buyer, String day, String value) {
+  private List<Fact> facts(
+      String table, Function<Map<String, Object>, Object> buyer, String day, String value) {
     return star.rows(table).stream()
-        .map(row -> new Fact((Integer) buyer.apply(row), (LocalDate) row.get(day), (Integer) row.get(value)))
+        .map(
+            row ->
+                new Fact(
+                    (Integer) buyer.apply(row), (LocalDate) row.get(day), (Integer) row.get(value)))
         .toList();
   }
 

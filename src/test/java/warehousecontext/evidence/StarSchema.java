@@ -62,19 +62,53 @@ public final class StarSchema {
       add("regions", "id", id, "title", "region " + id);
     }
     for (int id = 1; id <= 8; id++) {
-      add("buyers", "id", id, "region_id", id % 5, "tier", tiers.get((id - 1) % 3), "email", id + "@shop.example");
+      add(
+          "buyers",
+          "id",
+          id,
+          "region_id",
+          id % 5,
+          "tier",
+          tiers.get((id - 1) % 3),
+          "email",
+          id + "@shop.example");
       LocalDate change = DAYS.get(20 + random.nextInt(50));
-      add("plans", "buyer_id", id, "scheme", "trial", "valid_from", DAYS.get(5), "valid_to", change);
+      add(
+          "plans",
+          "buyer_id",
+          id,
+          "scheme",
+          "trial",
+          "valid_from",
+          DAYS.get(5),
+          "valid_to",
+          change);
       add("plans", "buyer_id", id, "scheme", "paid", "valid_from", change, "valid_to", null);
     }
     for (int id = 1; id <= 60; id++) {
       Integer buyer = id % 13 == 0 ? null : 1 + random.nextInt(9);
-      add("sales", "id", id, "buyer_id", buyer, "sold_on", DAYS.get(random.nextInt(90)), "amount", 1 + random.nextInt(99));
+      add(
+          "sales",
+          "id",
+          id,
+          "buyer_id",
+          buyer,
+          "sold_on",
+          DAYS.get(random.nextInt(90)),
+          "amount",
+          1 + random.nextInt(99));
       add("sale_items", "sale_id", 1 + random.nextInt(62), "quantity", 1 + random.nextInt(4));
       add("sale_items", "sale_id", 1 + random.nextInt(62), "quantity", 1 + random.nextInt(4));
     }
     for (int i = 0; i < 25; i++) {
-      add("refunds", "sale_id", 1 + random.nextInt(62), "paid_on", DAYS.get(random.nextInt(110)), "paid", 1 + random.nextInt(20));
+      add(
+          "refunds",
+          "sale_id",
+          1 + random.nextInt(62),
+          "paid_on",
+          DAYS.get(random.nextInt(110)),
+          "paid",
+          1 + random.nextInt(20));
       add("adverts", "buyer_id", 1 + random.nextInt(8), "seen_on", DAYS.get(3 * i));
     }
     DAYS.forEach(day -> add("calendar", "on_day", day, "fortnight", DAYS.indexOf(day) / 14));
@@ -84,7 +118,10 @@ public final class StarSchema {
   public void load(Connection connection, Dialect dialect) throws SQLException {
     String date = dialect.supports("TYPED LITERAL") ? "DATE '%s'" : "'%s'";
     Function<Object, String> literal =
-        cell -> cell instanceof LocalDate ? date.formatted(cell) : cell instanceof String ? "'" + cell + "'" : "" + cell;
+        cell ->
+            cell instanceof LocalDate
+                ? date.formatted(cell)
+                : cell instanceof String ? "'" + cell + "'" : "" + cell;
     try (Statement statement = connection.createStatement()) {
       for (var table : tables.entrySet()) {
         String columns =
@@ -93,7 +130,11 @@ public final class StarSchema {
                 .collect(Collectors.joining(", "));
         String rows =
             table.getValue().stream()
-                .map(row -> row.values().stream().map(literal).collect(Collectors.joining(", ", "(", ")")))
+                .map(
+                    row ->
+                        row.values().stream()
+                            .map(literal)
+                            .collect(Collectors.joining(", ", "(", ")")))
                 .collect(Collectors.joining(", "));
         statement.execute("CREATE TABLE " + table.getKey() + " (" + columns + ")");
         statement.execute("INSERT INTO " + table.getKey() + " VALUES " + rows);
@@ -107,13 +148,15 @@ public final class StarSchema {
     tables.forEach(
         (name, rows) -> {
           Table.Builder table = Table.builder(schema, Twin.stored(name, dialect));
-          rows.get(0).forEach((column, cell) -> table.column(Twin.stored(column, dialect), type(cell)));
+          rows.get(0)
+              .forEach((column, cell) -> table.column(Twin.stored(column, dialect), type(cell)));
           described.add(table.build());
         });
     List<Layer> layers = new ArrayList<>(List.of(DbtManifest.read(manifest())));
     Stream.concat(Stream.of(CATALOG), Stream.of(files))
         .forEach(yaml -> layers.add(CatalogFile.parse("catalog.yaml", yaml)));
-    return Catalog.merge(new Metadata(database, List.of(schema), described, Set.of()), dialect, layers, false);
+    return Catalog.merge(
+        new Metadata(database, List.of(schema), described, Set.of()), dialect, layers, false);
   }
 
   List<Map<String, Object>> rows(String table) {

@@ -122,27 +122,41 @@ class MetricsTest {
   @Test
   void anAliasCannotBlowAQueryUp() {
     String wide = "concat(" + "buyer, ".repeat(2_000) + "1)";
-    String sql = "SELECT " + wide + " AS w, MEASURE(revenue) FROM metrics() GROUP BY " + wide.replace("buyer", "w");
+    String sql =
+        "SELECT "
+            + wide
+            + " AS w, MEASURE(revenue) FROM metrics() GROUP BY "
+            + wide.replace("buyer", "w");
     assertThat(refusal(GUARD, sql)).contains("more than 200000 terms");
   }
 
   @Test
   void twoPathsAreRefusedWithBoth() {
-    Guard guard = guard("tables: { sale_items: { columns: { quantity: { references: buyers.id } } } }");
+    Guard guard =
+        guard("tables: { sale_items: { columns: { quantity: { references: buyers.id } } } }");
     assertThat(refusal(guard, "SELECT MEASURE(units) FROM metrics() GROUP BY buyers.tier"))
         .contains("sale_items.quantity, or sale_items.sale_id then sales.buyer_id");
   }
 
   @Test
   void whatReadsSomethingHiddenLooksMissing() {
-    Guard guard = guard("tables: { refunds: { hidden: true }, buyers: { columns: { tier: { hidden: true } } } }");
+    Guard guard =
+        guard(
+            "tables: { refunds: { hidden: true }, buyers: { columns: { tier: { hidden: true } } } }");
     List<MetricDefinition> listed = guard.metrics().listed();
 
-    assertThat(listed.toString()).contains("loyal_revenue").doesNotContain("refund", "kept", "tier");
-    assertThat(dimensions(guard, "revenue")).contains("buyer").noneMatch(name -> name.contains("tier"));
-    assertThat(refusal(guard, "SELECT MEASURE(gold_revenue) FROM metrics()")).startsWith("There is no metric");
-    assertThat(refusal(guard, "SELECT MEASURE(revenue) FROM metrics() GROUP BY buyer__teir")).doesNotContain("tier");
-    assertThat(refusal(guard, "SELECT MEASURE(revenue) FROM metrics() GROUP BY refunds.paid")).startsWith("There is no table");
+    assertThat(listed.toString())
+        .contains("loyal_revenue")
+        .doesNotContain("refund", "kept", "tier");
+    assertThat(dimensions(guard, "revenue"))
+        .contains("buyer")
+        .noneMatch(name -> name.contains("tier"));
+    assertThat(refusal(guard, "SELECT MEASURE(gold_revenue) FROM metrics()"))
+        .startsWith("There is no metric");
+    assertThat(refusal(guard, "SELECT MEASURE(revenue) FROM metrics() GROUP BY buyer__teir"))
+        .doesNotContain("tier");
+    assertThat(refusal(guard, "SELECT MEASURE(revenue) FROM metrics() GROUP BY refunds.paid"))
+        .startsWith("There is no table");
   }
 
   @Test
@@ -154,7 +168,14 @@ class MetricsTest {
     assertThat(dimensions(GUARD, "revenue"))
         .contains("metric_time", "buyer__scheme", "sale__buyer")
         .doesNotContain("buyer__address")
-        .allMatch(d -> Reply.of(duckDb, GUARD.check("SELECT MEASURE(revenue) FROM metrics() GROUP BY " + d, 1).sql()).answered());
+        .allMatch(
+            d ->
+                Reply.of(
+                        duckDb,
+                        GUARD
+                            .check("SELECT MEASURE(revenue) FROM metrics() GROUP BY " + d, 1)
+                            .sql())
+                    .answered());
   }
 
   @Test

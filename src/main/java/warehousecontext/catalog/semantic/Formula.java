@@ -63,7 +63,8 @@ public sealed interface Formula {
               && nonAdditive == null
               && !aggregation.kind().isPercentile()
               && !aggregation.operand().contains("{{");
-      String sql = fill == null ? aggregation.sql() : "coalesce(" + aggregation.sql() + ", " + fill + ")";
+      String sql =
+          fill == null ? aggregation.sql() : "coalesce(" + aggregation.sql() + ", " + fill + ")";
       return plain ? Optional.of(sql) : Optional.empty();
     }
 

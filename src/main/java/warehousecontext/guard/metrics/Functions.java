@@ -30,6 +30,10 @@ final class Functions {
     return formula("truncate " + type(grain), grain.label(), "", time);
   }
 
+  Expr instant(Expr time) {
+    return formula("instant", "", "", time);
+  }
+
   Expr extract(Expr time, String part) {
     return formula("extract", part, "", time);
   }

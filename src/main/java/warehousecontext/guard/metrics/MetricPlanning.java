@@ -47,7 +47,8 @@ public final class MetricPlanning extends Rewriter {
       return super.query(query);
     }
     Query inner = super.query(query.withBody(select.withFrom(null)));
-    return new MetricSelect(new Planner(metrics), alias == null ? inner : unqualified(inner, alias)).planned();
+    return new MetricSelect(new Planner(metrics), alias == null ? inner : unqualified(inner, alias))
+        .planned();
   }
 
   @Override

@@ -263,8 +263,10 @@ final class MetricSelect {
 
   private Grain defaultGrain() {
     if (defaultGrain == null) {
-      defaultGrain = Metrics.coarsest(measured.values().stream()
-            .map(metric -> naming(metric, () -> metrics.defaultGrain(metric))));
+      defaultGrain =
+          Metrics.coarsest(
+              measured.values().stream()
+                  .map(metric -> naming(metric, () -> metrics.defaultGrain(metric))));
     }
     return defaultGrain;
   }

@@ -278,7 +278,9 @@ public final class Metrics {
         .collect(Collectors.joining(" or "));
   }
 
-  /** The names of metrics and of dbt match in any case, so only keywords and odd ones need quotes. */
+  /**
+   * The names of metrics and of dbt match in any case, so only keywords and odd ones need quotes.
+   */
   String toPaste(String name) {
     boolean bare =
         Stream.of(name.toUpperCase(Locale.ROOT), Trees.lower(name))

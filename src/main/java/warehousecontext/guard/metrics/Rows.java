@@ -167,17 +167,28 @@ final class Rows {
       on.add(Trees.infix(at(left, match.grain()), "=", at(right, match.grain())));
     }
     if (hop.validFrom() != null && hop.validTo() != null) {
-      Expr time =
-          source.grain() == Grain.NANOSECOND ? metricTime() : at(metricTime(), source.grain());
-      Expr end = joins.read(hop.table(), alias, hop.validTo());
-      Expr early = Trees.infix(time, "<", joins.read(hop.table(), alias, hop.validFrom()));
-      // As ">=", it would draw a warning about days cut short that no agent could act on.
-      on.add(Expr.Chain.of(Operator.prefix("NOT"), early.asOperand()));
-      on.add(Trees.infix(Trees.infix(time, "<", end), "OR", Trees.postfix(end, "IS NULL")));
+      on.addAll(
+          validBetween(
+              joins.read(hop.table(), alias, hop.validFrom()),
+              joins.read(hop.table(), alias, hop.validTo())));
     }
     joins.join(Kind.LEFT, Trees.table(hop.table().name(), alias), on);
     branch.hops.add(hop);
     branch.aliases.add(alias);
+  }
+
+  /** The conditions for the metric's time to be from {@code start} until before any end. */
+  private List<Expr> validBetween(Expr start, Expr end) {
+    Functions functions = metrics.functions;
+    Expr time =
+        functions.instant(
+            at(metricTime(), source.grain() == Grain.NANOSECOND ? null : source.grain()));
+    Expr early = Trees.infix(time, "<", functions.instant(start));
+    Expr inTime = Trees.infix(time, "<", functions.instant(end));
+    // As ">=", the first would draw a warning about days cut short that no agent could act on.
+    return List.of(
+        Expr.Chain.of(Operator.prefix("NOT"), early.asOperand()),
+        Trees.infix(inTime, "OR", Trees.postfix(end, "IS NULL")));
   }
 
   /** The other metric is computed over all its rows: this query's filters do not reach it. */

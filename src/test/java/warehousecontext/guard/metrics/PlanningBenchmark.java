@@ -49,14 +49,23 @@ public final class PlanningBenchmark {
     double[] warm = Arrays.stream(millis, ROUNDS / 2, ROUNDS).sorted().toArray();
     System.out.printf(
         "%d metrics: first %.0f ms; warm median %.2f ms, 99th percentile %.2f ms%n",
-        guard.metrics().listed().size(), millis[0], warm[warm.length / 2], warm[warm.length * 99 / 100]);
+        guard.metrics().listed().size(),
+        millis[0],
+        warm[warm.length / 2],
+        warm[warm.length * 99 / 100]);
   }
 
   private static Catalog catalog() {
-    Table customers = Table.builder("main", "customers").column("id", "INTEGER").column("tier", "VARCHAR").key("id").build();
+    Table customers =
+        Table.builder("main", "customers")
+            .column("id", "INTEGER")
+            .column("tier", "VARCHAR")
+            .key("id")
+            .build();
     Table days = Table.builder("main", "days").column("day", "DATE").build();
     List<Table> tables = new ArrayList<>(List.of(customers, days));
-    List<SemanticModel> models = new ArrayList<>(List.of(model(customers, Entity.Kind.UNIQUE, "tier", null)));
+    List<SemanticModel> models =
+        new ArrayList<>(List.of(model(customers, Entity.Kind.UNIQUE, "tier", null)));
     List<MetricDefinition> metrics = new ArrayList<>();
     for (int i = 0; i < TABLES; i++) {
       Table facts =
@@ -68,7 +77,10 @@ public final class PlanningBenchmark {
               .build();
       tables.add(facts);
       models.add(model(facts, Entity.Kind.FOREIGN, "day", Grain.DAY));
-      formulas(i).forEach((name, formula) -> metrics.add(new MetricDefinition(name, null, formula, null, true)));
+      formulas(i)
+          .forEach(
+              (name, formula) ->
+                  metrics.add(new MetricDefinition(name, null, formula, null, true)));
     }
     var spine = new TimeSpine(days.name(), "day", Grain.DAY, Map.of());
     Layer layer = draft -> draft.semantics(new SemanticLayer(models, metrics, List.of(spine)));
@@ -96,10 +108,15 @@ public final class PlanningBenchmark {
     }
     var own = new Formula.Input("total_" + table + "_0", "own", List.of(), null);
     var next = new Formula.Input("total_" + (table + 1) % TABLES + "_1", "next", List.of(), null);
-    var earlier = new Formula.Input(own.metric(), "earlier", List.of(), new Formula.Offset.By(new Span(1, "month")));
+    var earlier =
+        new Formula.Input(
+            own.metric(), "earlier", List.of(), new Formula.Offset.By(new Span(1, "month")));
     formulas.put("ratio_" + table, new Formula.Ratio(own, next, List.of()));
-    formulas.put("growth_" + table, new Formula.Derived("own - earlier", List.of(own, earlier), List.of()));
-    formulas.put("running_" + table, new Formula.Cumulative(total, null, null, Formula.Cumulative.PeriodValue.LAST, List.of()));
+    formulas.put(
+        "growth_" + table, new Formula.Derived("own - earlier", List.of(own, earlier), List.of()));
+    formulas.put(
+        "running_" + table,
+        new Formula.Cumulative(total, null, null, Formula.Cumulative.PeriodValue.LAST, List.of()));
     return formulas;
   }
 }

@@ -122,6 +122,12 @@ class DatabricksDialectTest {
   }
 
   @Test
+  void metricsLeavesAMetricViewsMeasureToTheWarehouse() {
+    String sql = "SELECT sales.kind, MEASURE(`total qty`) FROM metrics() GROUP BY 1";
+    assertThat(guard.check(sql, 10).sql()).contains("measure(`sales`.`Total Qty`)");
+  }
+
+  @Test
   void restatesAMetricViewAsSqlThatCanBeTraced() {
     assertThat(SALES.metrics()).extracting(Metric::name).containsExactly("Total Qty", "last_mail");
     assertThatThrownBy(() -> guard.check(SALES.viewSql(), 10))
