@@ -79,6 +79,14 @@ class InitAndCheckTest {
   }
 
   @Test
+  void checkFindsAComputedColumnThatShowsTheWholeValue() throws IOException {
+    String catalog = "tables: {people: {columns: {tidy: {sql: trim(email), pii: false}}}}";
+
+    assertThat(check(catalog).out())
+        .contains("people.tidy is not masked, and its values look like email addresses.");
+  }
+
+  @Test
   void checkListsWhatIsMaskedByNameAlone() throws IOException {
     assertThat(check("tables: {people: {columns: {email: {pii: true}}}}").out())
         .contains("note: people has columns that are masked by name alone: last_name.")

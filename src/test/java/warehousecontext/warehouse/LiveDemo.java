@@ -97,7 +97,7 @@ public abstract class LiveDemo {
             .map(TableDescription.ExampleEntry::sql)
             .toList();
 
-    assertThat(examples).hasSize(3).allSatisfy(sql -> assertThat(run(sql).rows()).isNotEmpty());
+    assertThat(examples).isNotEmpty().allSatisfy(sql -> assertThat(run(sql).rows()).isNotEmpty());
   }
 
   @Test

@@ -171,16 +171,22 @@ public final class Checkup {
     }
     // Whatever its types, a table whose tags cannot be read must show up here.
     survey.snapshots().table(name, List.of());
-    survey
-        .personalLooking(snapshot, table)
-        .forEach(
-            (column, look) ->
-                problems.add(
-                    "%s is not masked, and its values look like %s. Give it pii: true or pii: false."
-                        .formatted(snapshot.display(table.name(), column), look.like())));
+    survey.personalLooking(snapshot, table).forEach((column, look) -> open(table, column, look));
     if (!sortedBySql(table, name)) {
       storedOrder(table, name);
     }
+  }
+
+  private void open(Table table, String column, Look look) {
+    boolean computed = table.column(column).filter(Column::computed).isPresent();
+    problems.add(
+        "%s is not masked, and its values look like %s. %s"
+            .formatted(
+                snapshot.display(table.name(), column),
+                look.like(),
+                computed
+                    ? "Compute less of the value, or give it pii: true."
+                    : "Give it pii: true or pii: false."));
   }
 
   /** Whether its SQL sorts by PII, or that of an ancestor that gets no check of its own. */

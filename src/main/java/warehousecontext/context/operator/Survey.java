@@ -64,7 +64,7 @@ final class Survey {
   Map<String, Look> personalLooking(Snapshot snapshot, Table table) {
     List<String> columns =
         table.columns().stream()
-            .filter(c -> !table.conceals(c) && !c.piiCleared())
+            .filter(c -> !table.conceals(c) && (!c.piiCleared() || c.computed()))
             .filter(c -> !NOT_TEXT.matcher(c.type()).matches())
             .map(Column::name)
             .toList();

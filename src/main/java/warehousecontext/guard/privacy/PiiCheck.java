@@ -2,16 +2,15 @@ package warehousecontext.guard.privacy;
 
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.PiiKind;
+import warehousecontext.catalog.Table;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.resolve.Analysis;
-import warehousecontext.guard.resolve.Origin;
 import warehousecontext.sql.Dialect;
-import warehousecontext.sql.Expr;
-import warehousecontext.sql.Label;
 
 /**
  * Refuses the uses of PII that could show its values. It says what to write instead, and which line
@@ -24,6 +23,8 @@ public final class PiiCheck {
   private static final String PERSONAL =
       "%s.%s is personal data and cannot be used %s. It can be selected, and reads '***', tested with"
           + " IS NULL, or counted: count(%2$s) or count(DISTINCT %2$s). ";
+  private static final String SAMPLED =
+      "%s holds personal data, such as %s, and cannot be used %s.";
 
   /** The uses that {@code match: true} allows, or allows between two such columns. */
   private static final Set<Use> OPENED_BY_MATCH =
@@ -35,40 +36,52 @@ public final class PiiCheck {
           Use.PARTITION_KEY,
           Use.COUNTED_WITH_OTHERS);
 
-  private PiiCheck() {}
+  private final Analysis analysis;
+  private final Dialect dialect;
+  private final List<PiiUse> refused;
+  private final PiiUse use;
+  private final Table table;
+  private final Column column;
+
+  /** Of {@code a.email = b.email}, it blames the side that still lacks {@code match: true}. */
+  private PiiCheck(List<PiiUse> refused, Analysis analysis) {
+    this.analysis = analysis;
+    this.dialect = analysis.dialect();
+    this.refused = refused;
+    this.use =
+        refused.stream().filter(u -> !u.origin().matchable()).findFirst().orElse(refused.get(0));
+    this.table = analysis.catalog().table(use.origin().table()).orElseThrow();
+    this.column = table.column(use.origin().column()).orElseThrow();
+  }
 
   public static void refuseMisuse(List<PiiUse> uses, Analysis analysis) {
-    for (PiiUse use : uses) {
-      if (!use.use().allowed) {
-        throw new Refusal(Refusal.Code.PII, message(use, analysis));
-      }
+    List<PiiUse> refused = uses.stream().filter(use -> !use.use().allowed).toList();
+    if (!refused.isEmpty()) {
+      throw new Refusal(Refusal.Code.PII, new PiiCheck(refused, analysis).message());
     }
   }
 
-  private static String message(PiiUse use, Analysis analysis) {
-    Dialect dialect = analysis.dialect();
-    Origin origin = use.origin();
-    Column column =
-        analysis
-            .catalog()
-            .table(origin.table())
-            .flatMap(t -> t.column(origin.column()))
-            .orElseThrow();
+  private String message() {
+    if (use.use() == Use.SAMPLED_BY_PLACE) {
+      return fault(SAMPLED);
+    }
     boolean untraced = column.piiEvidence().contains(PiiKind.UNTRACED);
-    return (untraced ? UNTRACED : PERSONAL)
-            .formatted(
-                dialect.identifier(origin.table().name()),
-                dialect.identifier(origin.column()),
-                use.use().phrase.formatted(use.construct()))
-        + (untraced ? "" : advice(use))
+    return (untraced ? fault(UNTRACED) : fault(PERSONAL) + advice() + computedAlready())
         + "In the catalog, under the columns of %s, the operator can add %s"
-            .formatted(
-                analysis.catalog().displayName(origin.table()), lines(use, column, analysis));
+            .formatted(analysis.catalog().displayName(table.name()), lines());
   }
 
-  private static String advice(PiiUse use) {
-    if (use.origin().matchable() && use.use() != Use.SORT_KEY) {
-      return "It can be grouped by, or compared with = to another column that has match: true. ";
+  private String fault(String form) {
+    return form.formatted(
+        dialect.identifier(table.name().name()),
+        dialect.identifier(column.name()),
+        use.use().phrase.formatted(use.construct()));
+  }
+
+  private String advice() {
+    if (column.matchable() && use.use() != Use.SORT_KEY) {
+      return "As a bare column it can be grouped by, or compared with = to another column that has"
+          + " match: true. ";
     }
     return switch (use.use()) {
       case GROUP_KEY -> "Group by its table's key too, or by another column. ";
@@ -78,31 +91,34 @@ public final class PiiCheck {
     };
   }
 
-  private static String lines(PiiUse use, Column column, Analysis analysis) {
-    Expr within = use.within();
+  private String computedAlready() {
+    Predicate<String> readsIt = CatalogLine.wordOf(column).asPredicate();
+    List<String> names =
+        table.visibleColumns().stream()
+            .filter(other -> other.computed() && (!other.pii() || other.matchable()))
+            .filter(other -> readsIt.test(Objects.requireNonNull(other.generatedAs())))
+            .map(other -> dialect.identifier(other.name()))
+            .toList();
+    return names.isEmpty()
+        ? ""
+        : "Or use a column that is computed from it: %s. ".formatted(String.join(", ", names));
+  }
+
+  private String lines() {
     String line =
-        within == null && OPENED_BY_MATCH.contains(use.use()) && !column.matchable()
-            ? "`%s: { match: true }`".formatted(column.name())
-            : "`%s_part: { sql: \"%s\", pii: false }` for a harmless part of it"
-                .formatted(column.name(), sql(within, use.origin(), analysis));
+        use.within() == null && !column.matchable() && isOpenedByMatch()
+            ? CatalogLine.match(column)
+            : CatalogLine.computed(use.within(), column, table, dialect);
     return column.piiEvidence().contains(PiiKind.DECLARED)
         ? line + "."
         : line + ", or `%s: { pii: false }` if it is not personal.".formatted(column.name());
   }
 
-  /** The agent's own expression, if it is one of that stored column alone and fits in the line. */
-  private static String sql(@Nullable Expr within, Origin origin, Analysis analysis) {
-    if (within == null
-        || within.any(
-            part ->
-                part instanceof Expr.Subquery
-                    || part instanceof Expr.Lambda
-                    || (part instanceof Expr.Column column
-                        && !(column.name().equals(origin.column())
-                            && Dialect.isPlain(column.name()))))) {
-      return "…";
-    }
-    String sql = Label.of(within, analysis.dialect());
-    return sql.matches("[^\"\\\\…]*") ? sql : "…";
+  /** {@code WHERE email IN (SELECT email …)} is a match too. */
+  private boolean isOpenedByMatch() {
+    Set<Use> sides = EnumSet.of(Use.WHERE, Use.SUBQUERY_VALUE);
+    return OPENED_BY_MATCH.contains(use.use())
+        || (sides.contains(use.use())
+            && refused.stream().map(PiiUse::use).toList().containsAll(sides));
   }
 }
