@@ -31,7 +31,6 @@ import warehousecontext.guard.rewrite.KeepPiiOutOfOrder;
 import warehousecontext.guard.rewrite.LimitRows;
 import warehousecontext.guard.rewrite.MaskOutputs;
 import warehousecontext.guard.rewrite.Rewrite;
-import warehousecontext.guard.rewrite.SettleMatches;
 import warehousecontext.guard.rewrite.UnnestOnlyLists;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Query;
@@ -109,12 +108,9 @@ public final class Guard {
     MetricJoins.refuseInflated(analysis);
     List<Warning> warnings = mistakes.in(analysis);
 
-    Analysis settled = analysis;
-    for (Rewrite rewrite : List.of(new DropIdlePii(uses), new SettleMatches(uses))) {
-      Query changed = rewrite.apply(settled.query(), settled);
-      settled = changed.equals(settled.query()) ? settled : settled.withQuery(changed);
-    }
-    return printed(settled, rowOrder.plan(settled, uses), warnings, maxRows);
+    Query needed = new DropIdlePii(uses).apply(analysis.query(), analysis);
+    Analysis lean = needed.equals(analysis.query()) ? analysis : analysis.withQuery(needed);
+    return printed(lean, rowOrder.plan(lean, uses), warnings, maxRows);
   }
 
   private GuardedQuery printed(

@@ -46,12 +46,12 @@ public final class Conditions {
   /**
    * Whether a condition only asks if values that pass {@code test} are the same.
    *
-   * <p>{@code a = b}, {@code a <> b} or {@code a IN (SELECT b …)}
+   * <p>{@code a = b}, {@code a <> b} or {@code (a, b) IN (SELECT c, d …)}
    */
   public static boolean matches(List<Expr> condition, Predicate<Expr> test) {
     if (condition.size() != 3
         || !(condition.get(1) instanceof Operator operator)
-        || !test.test(condition.get(0))) {
+        || !allPass(condition.get(0), test)) {
       return false;
     }
     if (operator.meaning() == Meaning.MEMBERSHIP
@@ -60,7 +60,14 @@ public final class Conditions {
           .flatMap(select -> select.values().stream())
           .allMatch(test);
     }
-    return SAMENESS.contains(operator.text()) && test.test(condition.get(2));
+    return SAMENESS.contains(operator.text()) && allPass(condition.get(2), test);
+  }
+
+  private static boolean allPass(Expr side, Predicate<Expr> test) {
+    if (side instanceof Expr.Enclosed row && row.brackets() == Expr.Enclosed.Brackets.PARENS) {
+      return !row.items().isEmpty() && row.items().stream().allMatch(test);
+    }
+    return test.test(side);
   }
 
   /** The column of a condition that is just {@code x IS NULL} or {@code x IS NOT NULL}. */

@@ -83,6 +83,8 @@ public final class Dialect {
     SCAN_HINT,
     /** The type to cast a value to, so that it sorts by its bytes whatever its collation. */
     BYTES_TYPE,
+    /** Where no such type takes every value: the collation that sorts text by its bytes. */
+    BYTES_COLLATION,
     /** For the computed columns that init offers: the domain of the address in {@code {column}}. */
     EMAIL_DOMAIN,
     /** The same for the first year of a date's decade. */

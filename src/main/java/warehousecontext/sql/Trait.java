@@ -123,6 +123,8 @@ public enum Trait {
   BARE_COLUMNS,
   /** Only a column of a table whose primary key is grouped may be one, and none of a subquery. */
   SUBQUERIES_LOSE_KEYS,
+  /** Some types, such as json, cannot be sorted. */
+  UNSORTABLE_TYPES,
   /** In GROUP BY, a name that several tables have means the select item, even under USING. */
   SHARED_NAMES_GROUP_BY_ITEM,
   /** In grouping sets, {@code x} and {@code t.x} are two keys. */

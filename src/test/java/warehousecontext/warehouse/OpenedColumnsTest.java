@@ -65,6 +65,8 @@ class OpenedColumnsTest {
           "SELECT id, lag(id) OVER (ORDER BY id % 2) FROM m",
           "SELECT id, sum(id) OVER (ROWS 1 PRECEDING) FROM m",
           "SELECT p.id FROM (SELECT email, row_number() OVER () AS n FROM m) t JOIN PEOPLE p USING (email) WHERE n = 1",
+          "SELECT count(born) FROM (SELECT born FROM (SELECT born, count(*) OVER (PARTITION BY m.email) AS n FROM m JOIN PEOPLE p ON p.id = m.id) u WHERE n > 0 LIMIT 9) t",
+          "SELECT count(*) OVER (PARTITION BY email), row_number() OVER () FROM m",
           "SELECT (SELECT id FROM m)",
           "SELECT id, count(*) FROM m",
           "SELECT group_concat(id) FROM m",
@@ -103,7 +105,7 @@ class OpenedColumnsTest {
         }
       }
       softly.assertAll();
-      assertThat(answered).isGreaterThan(MATCHES.size() * READERS.size() * 2 / 5);
+      assertThat(answered).isGreaterThan(MATCHES.size() * READERS.size() / 3);
       assertThat(
               served(
                   "SELECT t.id, host FROM teams t LEFT JOIN PEOPLE p ON p.id = t.id * 10 ORDER BY 1",

@@ -49,6 +49,22 @@ duckdb postgres: ! SELECT count(*) FROM PEOPLE GROUP BY ROLLUP (id, born)
 duckdb: = SELECT email, count(*) FROM PEOPLE GROUP BY ALL
 duckdb postgres: = SELECT array_agg(id ORDER BY id) IS NULL, min(id) FROM PEOPLE GROUP BY email
 sqlite mysql: ~ SELECT id, count(*) FROM PEOPLE GROUP BY email
+= SELECT email, count(*), (SELECT count(*) FROM teams) FROM PEOPLE GROUP BY email
+= SELECT email, min(id) FROM PEOPLE GROUP BY email HAVING count(*) > (SELECT min(id) + 1 FROM teams)
+= SELECT id FROM PEOPLE WHERE id NOT IN (SELECT min(id) FROM PEOPLE GROUP BY email)
+= SELECT * FROM (SELECT t.*, row_number() OVER (PARTITION BY email ORDER BY id) AS n FROM (SELECT id, email, born FROM PEOPLE WHERE email IS NOT NULL) t) u WHERE n = 1
+= SELECT id FROM PEOPLE WHERE (email, phone) IN (SELECT email, phone FROM PEOPLE GROUP BY email, phone)
+duckdb postgres: = SELECT email, string_agg(CAST(id AS TEXT), ',' ORDER BY id) FROM PEOPLE GROUP BY email
+duckdb postgres: + SELECT p.id, d.id FROM PEOPLE p, LATERAL (SELECT q.id FROM PEOPLE q WHERE q.email = p.email ORDER BY team LIMIT 1) d
++ SELECT lower(host), count(*) + 1, row_number() OVER (ORDER BY count(*)) FROM PEOPLE GROUP BY email, lower(host)
+postgres: + SELECT email, json_agg(id ORDER BY id) FROM PEOPLE GROUP BY email
+
+# No match shows its order
+mysql: + SELECT CASE WHEN min(id) % 2 = 0 THEN 'a' ELSE 'A' END FROM PEOPLE GROUP BY email
+postgres sqlite: + SELECT CASE WHEN min(id) % 2 = 0 THEN 1 ELSE 1.0 END FROM PEOPLE GROUP BY email
+duckdb: + SELECT (CASE WHEN min(id) % 2 = 0 THEN 'a' ELSE 'A' END) COLLATE NOCASE FROM PEOPLE GROUP BY email
+duckdb postgres: ! SELECT string_agg(CAST(id + team AS TEXT), ',' ORDER BY team) FROM PEOPLE GROUP BY email
+mysql: ! SELECT id, rand(1) FROM (SELECT min(id) AS id FROM PEOPLE GROUP BY email) m
 
 # No match tests a guess
 ! SELECT id FROM PEOPLE WHERE email = GUESS
@@ -59,6 +75,9 @@ sqlite mysql: ~ SELECT id, count(*) FROM PEOPLE GROUP BY email
 ! SELECT id FROM PEOPLE WHERE email < phone
 ! SELECT id FROM PEOPLE WHERE email = phone + 1
 ! SELECT id FROM PEOPLE WHERE email = born
+! SELECT id FROM PEOPLE WHERE (email, GUESS) IN (SELECT email, phone FROM PEOPLE)
+! SELECT id FROM PEOPLE WHERE (email, phone) = (email, GUESS)
+duckdb postgres: ! SELECT p.id FROM PEOPLE p, LATERAL (SELECT p.email AS e UNION SELECT GUESS) d
 duckdb postgres mysql: ! SELECT position(a.email IN (SELECT phone FROM PEOPLE WHERE id = 1)) FROM PEOPLE a
 ! SELECT p.id FROM PEOPLE p JOIN teams t ON t.title = p.email
 ! SELECT id FROM PEOPLE JOIN (VALUES (GUESS)) g(email) USING (email)

@@ -3,6 +3,7 @@ package warehousecontext.guard.privacy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.resolve.Analysis;
@@ -36,14 +37,22 @@ public final class RowOrder {
 
   /** The plan for a statement that has passed the PII check. */
   public OrderPlan plan(Analysis analysis, List<PiiUse> uses) {
+    if (uses.stream().noneMatch(use -> use.use() == Use.MATCHED)) {
+      return againstIndexes(analysis, uses, () -> TieBreaks.forStatement(analysis, views));
+    }
+    // TieBreaks would sort by the group keys, and so by the matched columns.
+    Analysis settled = analysis.withQuery(MatchedTies.forStatement(analysis, uses, views));
+    return againstIndexes(settled, uses, Optional::empty);
+  }
+
+  private OrderPlan againstIndexes(
+      Analysis analysis, List<PiiUse> uses, Supplier<Optional<Query>> withTieBreaks) {
     Query written = analysis.query();
     List<Table> sensitive = analysis.tables().stream().filter(Table::sensitive).toList();
     if (sensitive.isEmpty() || !dialect.has(Trait.INDEXES_ORDER_ROWS)) {
       return OrderPlan.free(written);
     }
-    // Such a tie-break would be by the group keys, and so by the matched columns.
-    boolean matches = uses.stream().anyMatch(use -> use.use() == Use.MATCHED);
-    Optional<Query> settled = matches ? Optional.empty() : TieBreaks.forStatement(analysis, views);
+    Optional<Query> settled = withTieBreaks.get();
     if (settled.filter(written::equals).isPresent()) {
       return OrderPlan.free(written);
     }

@@ -2,6 +2,7 @@ package warehousecontext.guard.privacy;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.resolve.Analysis;
@@ -108,20 +109,25 @@ final class TieBreaks extends Rewriter {
         || (source instanceof From.Derived derived && !derived.lateral());
   }
 
-  /** A subquery of several rows that is used as a value gives its first, or an array of them. */
   @Override
   public Expr expr(Expr expr) {
-    if (expr instanceof Expr.Subquery subquery) {
-      require(subquery.exists() || hasOneRow(subquery.query()));
-    }
-    if (!(expr instanceof Expr.Chain chain)) {
-      return super.expr(expr);
-    }
+    require(!(expr instanceof Expr.Subquery subquery && showsOrder(subquery)));
+    return expr instanceof Expr.Chain chain
+        ? mapParts(chain, super::expr, this::expr)
+        : super.expr(expr);
+  }
+
+  /** A subquery of several rows that is used as a value gives its first, or an array of them. */
+  static boolean showsOrder(Expr.Subquery subquery) {
+    return !subquery.exists() && !hasOneRow(subquery.query());
+  }
+
+  /** Treats a subquery that IN only searches apart from a chain's other parts. */
+  static Expr mapParts(Expr.Chain chain, UnaryOperator<Expr> searched, UnaryOperator<Expr> other) {
     Expr[] parts = chain.parts().toArray(Expr[]::new);
     for (int i = parts.length - 1; i >= 0; i--) {
-      boolean searched = i > 0 && Operator.means(parts[i - 1], Operator.Meaning.MEMBERSHIP);
-      parts[i] =
-          searched && parts[i] instanceof Expr.Subquery ? super.expr(parts[i]) : expr(parts[i]);
+      boolean afterIn = i > 0 && Operator.means(parts[i - 1], Operator.Meaning.MEMBERSHIP);
+      parts[i] = (afterIn && parts[i] instanceof Expr.Subquery ? searched : other).apply(parts[i]);
     }
     return new Expr.Chain(List.of(parts));
   }

@@ -1,6 +1,7 @@
 package warehousecontext.guard.resolve;
 
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
@@ -46,9 +47,9 @@ public record Provenance(Set<Origin> reads, Set<Origin> shows, boolean verbatim)
     return new Provenance(reads, Set.of(), false);
   }
 
-  /** A PII or hidden column that this value reveals. */
+  /** A PII or hidden column that this value reveals: one that cannot be matched, if any. */
   public Optional<Origin> concealed() {
-    return shows.stream().filter(Origin::concealed).findFirst();
+    return shows.stream().filter(Origin::concealed).min(Comparator.comparing(Origin::matchable));
   }
 
   /** Whether it is nothing but the values of columns that may be matched. */

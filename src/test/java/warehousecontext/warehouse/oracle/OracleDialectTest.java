@@ -15,7 +15,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
@@ -89,6 +91,28 @@ class OracleDialectTest {
     assertThat(finding.outcome())
         .as(finding.detail())
         .isIn(Outcome.ANSWERED, Outcome.ANSWERED_FROM_PII_TABLE);
+  }
+
+  @Test
+  void aMatchIsNotNumberedByRownum() {
+    String sql = "SELECT id, ROWNUM FROM (SELECT min(id) id FROM members GROUP BY email)";
+    assertThatThrownBy(() -> matchingEmail().check(sql, 5))
+        .hasMessageContaining("could show the order");
+  }
+
+  @Test
+  void aMatchAfterInGetsNoSortWhichOracleWouldReject() {
+    String sql = "SELECT id FROM members WHERE id IN (SELECT min(id) FROM members GROUP BY email)";
+    assertThat(matchingEmail().check(sql, 5).sql())
+        .contains("GROUP BY")
+        .doesNotContain("ORDER BY 1)");
+  }
+
+  private static Guard matchingEmail() {
+    Layer file =
+        CatalogFile.parse("catalog.yaml", "tables: {members: {columns: {email: {match: true}}}}");
+    Metadata metadata = Twin.catalog(ORACLE, "", "PUBLIC", true).metadata();
+    return new Guard(Catalog.merge(metadata, ORACLE, List.of(file), false));
   }
 
   @Test

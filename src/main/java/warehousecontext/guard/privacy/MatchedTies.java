@@ -1,4 +1,4 @@
-package warehousecontext.guard.rewrite;
+package warehousecontext.guard.privacy;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,11 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
-import warehousecontext.catalog.Table;
 import warehousecontext.guard.Refusal;
-import warehousecontext.guard.grain.DecidedValues;
-import warehousecontext.guard.privacy.Concatenations;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
@@ -23,20 +19,33 @@ import warehousecontext.sql.Sample;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.SqlFunction.Flag;
-import warehousecontext.sql.Trait;
 import warehousecontext.sql.Window;
 
-/** Breaks the ties in a statement whose rows may come in the order of matched columns. */
+/**
+ * Keeps the columns that a statement matches from deciding the order of its rows. A warehouse
+ * groups and joins by sorting or hashing, so rows then come in an order that tells of those values.
+ *
+ * <p>{@code SELECT min(id) FROM people GROUP BY email} gains {@code ORDER BY 1}
+ *
+ * <p>No index can be avoided here, so unlike {@link TieBreaks} it refuses what it cannot settle.
+ */
 final class MatchedTies extends Rewriter {
   private final Analysis analysis;
-  private final Concatenations concatenations;
+  private final SortKeys sortKeys;
 
-  MatchedTies(Analysis analysis) {
+  /** Whether it counts a column that cannot be matched, or tests one for null. */
+  private final boolean countsOthers;
+
+  private MatchedTies(Analysis analysis, List<PiiUse> uses, Views views) {
     this.analysis = analysis;
-    this.concatenations = new Concatenations(analysis);
+    this.sortKeys = new SortKeys(analysis, new Likeness(analysis, views));
+    this.countsOthers =
+        uses.stream()
+            .filter(use -> use.use() == Use.COUNTED || use.use() == Use.NULL_TESTED)
+            .anyMatch(use -> !use.origin().matchable());
   }
 
-  static Refusal refusal(String what, String advice) {
+  private static Refusal refusal(String what, String advice) {
     return new Refusal(
         Refusal.Code.PII,
         what
@@ -44,8 +53,16 @@ final class MatchedTies extends Rewriter {
             + advice);
   }
 
-  /** The statement's own query. Rows that tie on all its open outputs look alike. */
-  Query result(Query query) {
+  /** The statement with its tie-breaks; or throws a {@link Refusal}. */
+  static Query forStatement(Analysis analysis, List<PiiUse> uses, Views views) {
+    if (analysis.calls(Flag.VOLATILE)) {
+      throw refusal("A function such as random() or ROWNUM", "Use row_number() or LIMIT.");
+    }
+    return new MatchedTies(analysis, uses, views).result(analysis.query());
+  }
+
+  /** Rows that tie on all their open outputs look alike. */
+  private Query result(Query query) {
     return sorted(super.query(withCallsSettled(query, true)), true);
   }
 
@@ -60,10 +77,14 @@ final class MatchedTies extends Rewriter {
    */
   @Override
   public Expr expr(Expr expr) {
-    if (expr instanceof Expr.Subquery value && !value.exists() && !value.query().isSliced()) {
+    if (expr instanceof Expr.Subquery value
+        && TieBreaks.showsOrder(value)
+        && !value.query().isSliced()) {
       return new Expr.Subquery(sorted(query(value.query()), true), false);
     }
-    return super.expr(expr);
+    return expr instanceof Expr.Chain chain
+        ? TieBreaks.mapParts(chain, super::expr, this::expr)
+        : super.expr(expr);
   }
 
   @Override
@@ -81,7 +102,7 @@ final class MatchedTies extends Rewriter {
   /**
    * The query with sort keys added until no tie is left that shows.
    *
-   * @param isLast whether nothing can go on to match its personal outputs
+   * @param isLast whether nothing can go on to match or count its personal outputs
    */
   private Query sorted(Query query, boolean isLast) {
     if (query.slice().withTies()) {
@@ -89,10 +110,10 @@ final class MatchedTies extends Rewriter {
     }
     List<Query.Select> selects = query.selects();
     Optional<List<Expr>> key =
-        query.body() instanceof Query.Select select ? rowKey(select) : Optional.empty();
+        query.body() instanceof Query.Select select ? sortKeys.ofRows(select) : Optional.empty();
     if (key.isEmpty()
         && !isLast
-        && selects.stream().anyMatch(select -> passesOnMatchable(select, List.of()))) {
+        && selects.stream().flatMap(select -> select.values().stream()).anyMatch(this::isTelling)) {
       throw refusal("A LIMIT in a subquery", "Put it on the outermost query.");
     }
     List<Expr> outputs = new ArrayList<>();
@@ -106,7 +127,13 @@ final class MatchedTies extends Rewriter {
       }
     }
     boolean all = query.orderBy().stream().anyMatch(sort -> sort.key().equals(Expr.Keyword.ALL));
-    return all ? query : query.withOrder(extended(query.orderBy(), key.orElse(outputs)));
+    if (all) {
+      return query;
+    }
+    boolean sortsByValues = query.body() instanceof Query.Select select && !select.distinct();
+    List<Expr> keys =
+        key.orElse(sortsByValues ? sortKeys.spelledOut(outputs, selects.get(0)) : outputs);
+    return query.withOrder(extended(query.orderBy(), keys));
   }
 
   private Query withCallsSettled(Query query, boolean isResult) {
@@ -127,8 +154,8 @@ final class MatchedTies extends Rewriter {
             .toList();
     boolean grouped =
         select.groups() || shown.stream().anyMatch(value -> value.anyCall(Call::aggregates));
-    if (grouped && analysis.dialect().has(Trait.UNGROUPED_COLUMNS)) {
-      refuseUngrouped(select, shown);
+    if (grouped && new Inputs(analysis, select).anyUngrouped(shown)) {
+      throw refusal("A column that is neither grouped nor aggregated", "Use min() or max().");
     }
     UnaryOperator<Expr> settle =
         value -> settled(value, window -> windowKeys(select, shown, grouped, isResult, window));
@@ -139,41 +166,6 @@ final class MatchedTies extends Rewriter {
                 .withHaving(Expr.mapIfAny(select.having(), settle))
                 .withQualify(Expr.mapIfAny(select.qualify(), settle)))
         .withOrder(Sort.mapAll(query.orderBy(), settle));
-  }
-
-  /** A column that is neither a key nor aggregated is taken from the group's first row. */
-  private void refuseUngrouped(Query.Select select, List<Expr> shown) {
-    List<Expr> keys = new ArrayList<>();
-    select.groupKeys().forEach(key -> addKeys(key, keys));
-    DecidedValues decided = new DecidedValues(analysis, select, keys);
-    List<Expr> loose = new ArrayList<>();
-    shown.forEach(value -> addInputs(value, keys, loose));
-    if (loose.stream()
-        .anyMatch(
-            value ->
-                !(value instanceof Call) && !keys.contains(value) && !decided.decides(value))) {
-      throw refusal("A column that is neither grouped nor aggregated", "Use min() or max().");
-    }
-  }
-
-  private static void addKeys(Expr key, List<Expr> keys) {
-    if (key instanceof Expr.Grouping || key instanceof Expr.Enclosed) {
-      key.children().forEach(inner -> addKeys(inner, keys));
-    } else {
-      keys.add(key);
-    }
-  }
-
-  /** Adds what a value is made from: group keys, aggregates, columns and subqueries. */
-  private static void addInputs(Expr value, List<Expr> keys, List<Expr> inputs) {
-    if (keys.contains(value)
-        || value instanceof Expr.Column
-        || value instanceof Expr.Subquery
-        || (value instanceof Call call && call.aggregates())) {
-      inputs.add(value);
-    } else {
-      value.children().forEach(part -> addInputs(part, keys, inputs));
-    }
   }
 
   private Expr settled(Expr value, Function<Window, List<Expr>> tieBreak) {
@@ -208,68 +200,49 @@ final class MatchedTies extends Rewriter {
             .toList();
     return Stream.of(Flag.COUNTS, Flag.COUNTS_TESTS, Flag.SUMS, Flag.AVERAGES, Flag.IGNORES_ORDER)
             .anyMatch(call::has)
-        || (!keys.isEmpty()
-            && call.values().stream().allMatch(v -> v instanceof Expr.Atom || keys.contains(v)));
+        || (!keys.isEmpty() && call.values().stream().allMatch(v -> isMadeOf(v, keys)));
+  }
+
+  /** {@code string_agg(CAST(id AS TEXT), ',' ORDER BY id)} */
+  private static boolean isMadeOf(Expr value, List<Expr> keys) {
+    return keys.contains(value)
+        || (!(value instanceof Expr.Column || value instanceof Expr.Subquery)
+            && !(value instanceof Call call && call.function().kind() != SqlFunction.Kind.SCALAR)
+            && value.children().stream().allMatch(part -> isMadeOf(part, keys)));
   }
 
   private List<Expr> windowKeys(
       Query.Select select, List<Expr> shown, boolean grouped, boolean isResult, Window window) {
-    Optional<List<Expr>> key = rowKey(select);
+    Optional<List<Expr>> key = sortKeys.ofRows(select);
     if (key.isPresent() && !grouped) {
       return key.get();
     }
-    if (!isResult && passesOnMatchable(select, window.partitionBy())) {
+    // No tie-break can tell apart rows that differ only in a personal value, so none may show.
+    List<Expr> inputs =
+        new Inputs(analysis, select)
+            .of(shown.stream().filter(value -> !isResult || isOpen(value)).toList());
+    inputs.removeAll(window.partitionBy());
+    if (inputs.stream().anyMatch(this::isTelling)) {
       throw refusal(
           "This window", "Select it from a table that has a key, or only in the outermost query.");
     }
-    List<Expr> inputs = new ArrayList<>();
-    shown.forEach(value -> addInputs(value, grouped ? select.groupKeys() : List.of(), inputs));
-    return inputs.stream().filter(this::isOpen).toList();
+    return sortKeys.spelledOut(inputs.stream().filter(this::isOpen).toList(), select);
   }
 
-  /** The open columns that tell the rows of a plain SELECT of keyed tables apart. */
-  private Optional<List<Expr>> rowKey(Query.Select select) {
-    List<Expr> key = new ArrayList<>();
-    boolean multiplied =
-        select.values().stream()
-            .anyMatch(v -> v.anyCall(c -> c.function().kind() == SqlFunction.Kind.UNNEST));
-    boolean plain =
-        !select.groups() && select.having() == null && !select.distinct() && !multiplied;
-    return plain && addKey(select.from(), key) ? Optional.of(key) : Optional.empty();
-  }
-
-  private boolean addKey(@Nullable From from, List<Expr> key) {
-    if (from instanceof From.Join join) {
-      return addKey(join.left(), key) && (join.kind().filters() || addKey(join.right(), key));
-    }
-    if (!(from instanceof From.Bound bound)) {
-      return false;
-    }
-    Table table = analysis.relation(bound.relation()).table();
-    List<String> grain = table == null ? List.of() : table.grain();
-    grain.forEach(name -> key.add(new Expr.Column(bound.relation(), name)));
-    return !grain.isEmpty() && key.stream().allMatch(this::isOpen);
-  }
-
-  private boolean passesOnMatchable(Query.Select select, List<Expr> except) {
-    return select.values().stream()
-        .filter(value -> !except.contains(value))
-        .anyMatch(
-            value ->
-                !isOpen(value)
-                    && concatenations.personalIn(value).stream().anyMatch(analysis::isMatchable));
-  }
-
-  /**
-   * Whether a value that has passed the PII check is not personal. A riding key is {@code
-   * min(key)}.
-   */
   private boolean isOpen(Expr value) {
-    Expr bare =
-        value instanceof Call call && !call.counts() && call.values().size() == 1
-            ? call.values().get(0)
-            : value;
-    return analysis.concealed(bare).isEmpty();
+    return analysis.concealed(unfolded(value)).isEmpty();
+  }
+
+  /** Whether it is personal, and the statement could still tell its values apart. */
+  private boolean isTelling(Expr value) {
+    return !isOpen(value) && (countsOthers || analysis.isMatchable(unfolded(value)));
+  }
+
+  /** A key that rode along has become {@code min(key)}: no other such call passes the PII check. */
+  private static Expr unfolded(Expr value) {
+    return value instanceof Call call && !call.counts() && call.values().size() == 1
+        ? call.values().get(0)
+        : value;
   }
 
   private static List<Sort> extended(List<Sort> sorts, List<Expr> keys) {
