@@ -48,8 +48,9 @@ class ArchitectureTest {
     "metrics, metrics|parse",
     "resolve, resolve|parse",
     "privacy, privacy|resolve|parse|grain",
+    "order, order|privacy|resolve|parse|grain",
     "grain, grain|resolve",
-    "rewrite, rewrite|resolve|privacy|grain"
+    "rewrite, rewrite|resolve|privacy|order|grain"
   })
   void aPassKnowsOnlyThePassesBeforeIt(String pass, String known) {
     noClasses()
@@ -71,7 +72,7 @@ class ArchitectureTest {
             "warehousecontext.guard", "warehousecontext.guard.resolve", "warehousecontext.lineage")
         // A view's definition is a statement of its own.
         .and()
-        .doNotHaveFullyQualifiedName("warehousecontext.guard.privacy.Views")
+        .doNotHaveFullyQualifiedName("warehousecontext.guard.order.Views")
         .should()
         .dependOnClassesThat()
         .haveFullyQualifiedName("warehousecontext.guard.resolve.Resolver")

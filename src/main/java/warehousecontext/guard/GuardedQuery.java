@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.guard.grain.Suspects;
-import warehousecontext.guard.privacy.Steering;
+import warehousecontext.guard.order.Steering;
 import warehousecontext.sql.TableName;
 
 /** SQL that has passed every check. Only the guard can make one, and only one can be run. */

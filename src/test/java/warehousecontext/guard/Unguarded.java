@@ -2,7 +2,7 @@ package warehousecontext.guard;
 
 import java.util.List;
 import warehousecontext.catalog.Metadata;
-import warehousecontext.guard.privacy.Steering;
+import warehousecontext.guard.order.Steering;
 
 /** Passes raw text off as a guarded query, so that the layers behind the guard are tested alone. */
 public final class Unguarded {

@@ -26,7 +26,7 @@ import warehousecontext.context.Text;
 import warehousecontext.context.TimeZones;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
-import warehousecontext.guard.privacy.RowOrder;
+import warehousecontext.guard.order.RowOrder;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;

@@ -1,4 +1,4 @@
-/** What a query does with personal data, and what could put its rows in that data's order. */
+/** What a query does with personal data, and which of that is allowed. */
 @NullMarked
 package warehousecontext.guard.privacy;
 

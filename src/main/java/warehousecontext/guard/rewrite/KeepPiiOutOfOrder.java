@@ -1,7 +1,7 @@
 package warehousecontext.guard.rewrite;
 
 import warehousecontext.catalog.Table;
-import warehousecontext.guard.privacy.OrderPlan;
+import warehousecontext.guard.order.OrderPlan;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Access;
 import warehousecontext.sql.Call;

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import warehousecontext.guard.GuardedQuery;
-import warehousecontext.guard.privacy.Steering;
+import warehousecontext.guard.order.Steering;
 import warehousecontext.warehouse.Statements;
 
 /** Holds the server to a query's {@link Steering} by asking for its plan, as views take no hint. */

@@ -14,7 +14,7 @@ import org.postgresql.core.Parser;
 import org.postgresql.core.TransactionState;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
-import warehousecontext.guard.privacy.Steering;
+import warehousecontext.guard.order.Steering;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 

@@ -2,7 +2,7 @@ package warehousecontext.warehouse.sqlite;
 
 import java.sql.SQLException;
 import warehousecontext.guard.GuardedQuery;
-import warehousecontext.guard.privacy.Steering;
+import warehousecontext.guard.order.Steering;
 import warehousecontext.warehouse.process.Session;
 
 /** Holds SQLite to a query's {@link Steering} by asking for its plan, as no hint bars one index. */

@@ -1,4 +1,4 @@
-package warehousecontext.guard.privacy;
+package warehousecontext.guard.order;
 
 import java.util.ArrayList;
 import java.util.List;

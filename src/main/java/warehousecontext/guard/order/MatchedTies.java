@@ -1,4 +1,4 @@
-package warehousecontext.guard.privacy;
+package warehousecontext.guard.order;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +7,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import warehousecontext.guard.Refusal;
+import warehousecontext.guard.privacy.PiiUse;
+import warehousecontext.guard.privacy.Use;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;

@@ -1,4 +1,4 @@
-package warehousecontext.guard.privacy;
+package warehousecontext.guard.order;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

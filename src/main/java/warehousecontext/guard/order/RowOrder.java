@@ -1,4 +1,4 @@
-package warehousecontext.guard.privacy;
+package warehousecontext.guard.order;
 
 import java.util.List;
 import java.util.Map;
@@ -6,6 +6,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
+import warehousecontext.guard.privacy.PiiUse;
+import warehousecontext.guard.privacy.Use;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Access;
 import warehousecontext.sql.Dialect;
