@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import warehousecontext.sql.Operator.Meaning;
 
 /** Splits a chain into the conditions that AND, OR and NOT connect, as every dialect does. */
@@ -21,6 +22,24 @@ public final class Conditions {
    * 2}
    */
   public static List<List<Expr>> in(Expr.Chain chain) {
+    return runs(chain).stream()
+        .map(run -> run.stream().dropWhile(Operator.prefix("NOT")::equals).toList())
+        .toList();
+  }
+
+  /** The conditions that AND joins, each without its parentheses. With an OR, the chain is one. */
+  static List<Expr> conjuncts(Expr.Chain chain) {
+    if (chain.parts().stream().anyMatch(part -> Operator.means(part, Meaning.OR))) {
+      return List.of(chain);
+    }
+    return runs(chain).stream()
+        .<Expr>flatMap(
+            run ->
+                run.size() == 1 ? run.get(0).conjuncts().stream() : Stream.of(new Expr.Chain(run)))
+        .toList();
+  }
+
+  private static List<List<Expr>> runs(Expr.Chain chain) {
     List<Expr> parts = chain.parts();
     List<List<Expr>> conditions = new ArrayList<>();
     int start = 0;
@@ -35,8 +54,6 @@ public final class Conditions {
           && (Operator.means(part, Meaning.AND) || Operator.means(part, Meaning.OR))) {
         conditions.add(parts.subList(start, i));
         start = i + 1;
-      } else if (i == start && part.equals(Operator.prefix("NOT"))) {
-        start++;
       }
     }
     conditions.add(parts.subList(start, parts.size()));

@@ -63,7 +63,7 @@ public sealed interface Expr
 
   /** The conditions that AND joins in this one, each without its parentheses. */
   default List<Expr> conjuncts() {
-    return unwrapped() instanceof Chain chain ? chain.splitAtAnd() : List.of(unwrapped());
+    return unwrapped() instanceof Chain chain ? Conditions.conjuncts(chain) : List.of(unwrapped());
   }
 
   /** This expression without the parentheses around it. */
@@ -266,28 +266,6 @@ public sealed interface Expr
     /** These parts as one expression, which is a chain only if there are several. */
     public static Expr joining(List<Expr> parts) {
       return parts.size() == 1 ? parts.get(0) : new Chain(List.copyOf(parts));
-    }
-
-    private List<Expr> splitAtAnd() {
-      if (parts.stream().anyMatch(part -> Operator.means(part, Operator.Meaning.OR))) {
-        return List.of(this);
-      }
-      List<Expr> found = new ArrayList<>();
-      int start = 0;
-      int openBetweens = 0;
-      for (int i = 0; i <= parts.size(); i++) {
-        boolean and = i < parts.size() && Operator.means(parts.get(i), Operator.Meaning.AND);
-        if (i == parts.size() || (and && openBetweens == 0)) {
-          List<Expr> run = parts.subList(start, i);
-          found.addAll(run.size() == 1 ? run.get(0).conjuncts() : List.of(new Chain(run)));
-          start = i + 1;
-        } else if (and) {
-          openBetweens--;
-        } else if (Operator.means(parts.get(i), Operator.Meaning.BETWEEN)) {
-          openBetweens++;
-        }
-      }
-      return found;
     }
 
     @Override

@@ -21,16 +21,6 @@ record Conjunct(List<Expr> parts) {
         .toList();
   }
 
-  /** Every condition that AND or OR joins in a chain, without the NOT before it. */
-  static List<Conjunct> tests(Expr.Chain chain) {
-    List<Expr> parts =
-        chain.parts().stream()
-            .filter(part -> meaning(part) != Meaning.NOT)
-            .map(part -> meaning(part) == Meaning.OR ? Operator.infix("AND") : part)
-            .toList();
-    return of(new Expr.Chain(parts));
-  }
-
   /** The equation that this is, if every other operator in it binds tighter in every dialect. */
   Optional<Equation> equation() {
     if (isInOneLiteral()) {

@@ -10,6 +10,7 @@ import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Origin;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Cast;
+import warehousecontext.sql.Conditions;
 import warehousecontext.sql.Dialect.Words;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
@@ -34,8 +35,8 @@ record DayCut(Analysis analysis, Definitions definitions) {
     Rewriter.collecting(Expr.Chain.class, chains).query(analysis.query());
     DayCut rule = new DayCut(analysis, definitions);
     return chains.stream()
-        .flatMap(chain -> Conjunct.tests(chain).stream())
-        .flatMap(test -> rule.check(test.parts()).stream());
+        .flatMap(chain -> Conditions.in(chain).stream())
+        .flatMap(test -> rule.check(test).stream());
   }
 
   private Optional<String> check(List<Expr> test) {
