@@ -3,7 +3,6 @@ package warehousecontext.guard.grain;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Expr;
@@ -54,9 +53,8 @@ public record NotIn(@Nullable String nullsSql) implements Suspect {
             .anyMatch(s -> analysis.concealed(s.values().get(0)).isPresent())) {
       return Optional.empty();
     }
-    List<Query.Cte> ctes =
-        Stream.concat(analysis.query().with().stream(), query.with().stream()).toList();
-    String rows = Printer.print(query.withCtes(ctes), analysis.dialect(), analysis.printedNames());
+    Query alone = OuterCtes.addedTo(query, analysis.query());
+    String rows = Printer.print(alone, analysis.dialect(), analysis.printedNames());
     String name = analysis.dialect().quote(items.get(0).name());
     return Optional.of(new NotIn("SELECT 1 FROM (" + rows + ") q WHERE q." + name + " IS NULL"));
   }
