@@ -25,10 +25,19 @@ final class Background {
     threads.allowCoreThreadTimeOut(true);
   }
 
-  /** Starts {@code check}, unless the memo is recent or is being renewed. */
+  /**
+   * Starts {@code check}, unless the memo is recent or is being renewed. The last verdict serves
+   * until there is another.
+   */
   <T> Memo<T> renewed(Memo<T> memo, Supplier<T> check) {
     memo.renew(threads, clock::instant, check);
     return memo;
+  }
+
+  /** As {@link #renewed}, but an expired verdict is gone even if the check is slow or fails. */
+  <T> Memo<T> replaced(Memo<T> memo, Supplier<T> check) {
+    memo.forgetIfExpired(clock.instant());
+    return renewed(memo, check);
   }
 
   private static Thread daemon(Runnable task) {

@@ -34,6 +34,12 @@ final class Memo<T> {
     }
   }
 
+  synchronized void forgetIfExpired(Instant now) {
+    if (now.isAfter(expires)) {
+      verdict = null;
+    }
+  }
+
   synchronized void remember(@Nullable T latest, Instant now) {
     verdict = latest;
     expires = now.plus(REMEMBERED);

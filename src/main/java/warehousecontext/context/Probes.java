@@ -28,7 +28,7 @@ final class Probes {
     return guarded(snapshot, sql, maxRows)
         .map(
             query ->
-                background.renewed(
+                background.replaced(
                     snapshot.probeMemo(query),
                     () -> deadline.within(new Cancellation(), stop -> warehouse.run(query, stop))))
         .orElseGet(Memo::new);

@@ -4,6 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.List;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterAll;
@@ -61,6 +67,7 @@ class MissesTest {
   void forget() {
     context = warehouse.context(CATALOG);
     warehouse.billed = false;
+    warehouse.slow = sql -> false;
     warehouse.queries().clear();
   }
 
@@ -112,6 +119,19 @@ class MissesTest {
 
     assertThat(warnings(sql)).hasSize(1);
     assertThat(warehouse.queries()).hasSize(1);
+  }
+
+  @Test
+  void anExpiredProbeIsNotBelievedWhenTheNextOneFails() {
+    AtomicReference<Instant> now = new AtomicReference<>(TestWarehouse.NOW);
+    Clock clock = ((InstantSource) now::get).withZone(ZoneOffset.UTC);
+    Knowledge knowledge = new Knowledge(List.of(), true, Notes.none());
+    context = new WarehouseContext(warehouse, WarehouseOptions.DEFAULTS, 10, knowledge, clock);
+    String sql = "SELECT parent FROM shops WHERE country = 'Russia'";
+    assertWarns(sql, "no_match", "Russian");
+    now.set(TestWarehouse.NOW.plus(Duration.ofMinutes(6)));
+    warehouse.slow = query -> !query.contains("parent");
+    assertThat(warnings(sql)).isEmpty();
   }
 
   @ParameterizedTest

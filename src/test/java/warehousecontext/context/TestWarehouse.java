@@ -10,6 +10,8 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import warehousecontext.guard.Refusal;
 import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
 import warehousecontext.guard.GuardedQuery;
@@ -29,6 +31,9 @@ public final class TestWarehouse extends Warehouse {
 
   /** Whether it passes for a warehouse that bills its scans. */
   volatile boolean billed;
+
+  /** The queries that time out. */
+  volatile Predicate<String> slow = sql -> false;
 
   public TestWarehouse(Path file, WarehouseOptions options) {
     super(new DuckDbBackend(file, options), options);
@@ -67,6 +72,9 @@ public final class TestWarehouse extends Warehouse {
   @Override
   public Rows run(GuardedQuery query, Cancellation cancellation) {
     queries.add(query.sql());
+    if (slow.test(query.sql())) {
+      throw new Refusal(Refusal.Code.TIMEOUT, "The query was stopped.");
+    }
     return super.run(query, cancellation);
   }
 }
