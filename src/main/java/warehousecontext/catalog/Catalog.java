@@ -83,6 +83,13 @@ public final class Catalog {
     return merged.detectsPii;
   }
 
+  /**
+   * Whether a {@code ***} in a table's descriptions, codes or types may stand for an identifier.
+   */
+  public boolean redacts(Table table) {
+    return merged.redacted.contains(table.name());
+  }
+
   public Dialect dialect() {
     return merged.dialect();
   }

@@ -19,9 +19,6 @@ final class Comments {
    * @param stored the same table as the warehouse gave it
    */
   static Table redacted(Table merged, Table stored) {
-    if (merged.columns().stream().noneMatch(Comments::mayTell) && !tells(merged.description())) {
-      return merged;
-    }
     Table.Builder table = merged.toBuilder().changeColumns(column -> redacted(column, stored));
     // The measures of a metric view are described by their columns' comments.
     for (Metric metric : merged.metrics()) {
@@ -54,9 +51,15 @@ final class Comments {
         : coded;
   }
 
+  /** Whether there is an identifier in a description, a code or a type. */
+  static boolean mayTell(Table table) {
+    return table.columns().stream().anyMatch(Comments::mayTell) || tells(table.description());
+  }
+
   private static boolean mayTell(Column column) {
     return (!column.piiCleared() || column.pii())
         && (tells(column.description())
+            || tells(column.type())
             || column.values().keySet().stream().anyMatch(Comments::tells));
   }
 

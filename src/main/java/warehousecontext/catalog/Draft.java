@@ -31,6 +31,7 @@ public final class Draft {
   boolean detectsPii;
   final Map<TableName, String> timeColumns = new HashMap<>();
   final List<String> hiddenMetrics = new ArrayList<>();
+  final Set<TableName> redacted = new HashSet<>();
   SemanticLayer semantics = SemanticLayer.NONE;
   private final List<Note> notes = new ArrayList<>();
   private final Dialect dialect;
@@ -114,7 +115,11 @@ public final class Draft {
     detectsPii = true;
     markPiiByName();
     for (Table stored : metadata.tables()) {
-      tables.computeIfPresent(stored.name(), (name, merged) -> Comments.redacted(merged, stored));
+      Table merged = tables.get(stored.name());
+      if (merged != null && Comments.mayTell(merged)) {
+        tables.put(stored.name(), Comments.redacted(merged, stored));
+        redacted.add(stored.name());
+      }
     }
   }
 

@@ -96,16 +96,21 @@ final class Descriptions {
                           : null);
                 });
     entries.addAll(page);
-    if (!snapshot.catalog().detectsPii()
-        || !showsMask(offset == 0 ? table.description() : null, page)) {
+    if (!showsRedaction(snapshot, table, offset == 0, only(ColumnEntry.class, page))) {
       entries.removeAll(warning);
     }
     int next = offset + page.size();
     return reply(snapshot, table, offset == 0, entries, next < total ? next : null);
   }
 
-  private static boolean showsMask(@Nullable String description, List<Object> page) {
-    return (description + Json.write(only(ColumnEntry.class, page))).contains(PersonalText.MASK);
+  /** Stars alone do not tell: they may be Markdown, or a hotel's rating. */
+  private static boolean showsRedaction(
+      Snapshot snapshot, Table table, boolean first, List<ColumnEntry> columns) {
+    boolean redacted =
+        snapshot.catalog().redacts(table)
+            || columns.stream().map(ColumnEntry::profile).anyMatch(p -> p != null && p.redacted());
+    String shown = (first ? table.description() : "") + Json.write(columns);
+    return redacted && shown.contains(PersonalText.MASK);
   }
 
   private static List<Column> matching(Table table, @Nullable String search) {

@@ -117,7 +117,7 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
     String advice = "Find its spelling with describe_table's value.";
     if (!near.isEmpty()) {
       advice = "The nearest stored values are " + listed(near) + ". Use one if you meant it.";
-    } else if (!held.isEmpty() && !rows.orElseThrow().truncated()) {
+    } else if (!held.isEmpty() && rows.filter(all -> isWhole(all, held)).isPresent()) {
       advice = "No stored value is near; the commonest are " + listed(held) + ".";
     }
     String condition =
@@ -127,6 +127,11 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
         "No row of %s has %s. %s"
             .formatted(
                 snapshot.display(table(test)), Text.fit(condition, CONDITION_BYTES), advice));
+  }
+
+  /** Whether these are all the values that the column holds. */
+  private static boolean isWhole(Rows rows, List<String> shown) {
+    return !rows.truncated() && rows.values().size() == shown.size();
   }
 
   private Warning noCode(TextTest strays) {
@@ -157,7 +162,8 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
     Set<String> codes = column(test).values().keySet();
     return test.isLiteral()
         && !codes.isEmpty()
-        && codes.stream().noneMatch(code -> code.contains(PersonalText.MASK));
+        && !(snapshot.catalog().redacts(table(test))
+            && codes.stream().anyMatch(c -> c.contains(PersonalText.MASK)));
   }
 
   private boolean passesForCode(TextTest test, String text) {

@@ -9,6 +9,7 @@ import warehousecontext.catalog.Table;
 import warehousecontext.context.TableDescription.Profile;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Warehouse;
 
 /** Profiles a column with queries that pass the guard like any other. */
@@ -30,42 +31,39 @@ final class Profiles {
     String distinct = nulls + ", count(DISTINCT " + name + ")";
     String range = distinct + ", min(" + name + "), max(" + name + ")";
     // Warehouses cannot order every type, nor even compare some, so each step asks for less.
-    Optional<List<@Nullable Object>> withRange =
-        column.pii() ? Optional.empty() : firstRow(snapshot, range + from, cancellation);
-    List<@Nullable Object> row =
+    Optional<Rows> withRange =
+        column.pii() ? Optional.empty() : rows(snapshot, range + from, 1, cancellation);
+    Rows totals =
         withRange
-            .or(() -> firstRow(snapshot, distinct + from, cancellation))
-            .orElseGet(
-                () -> warehouse.run(snapshot.check(nulls + from, 1), cancellation).values().get(0));
+            .or(() -> rows(snapshot, distinct + from, 1, cancellation))
+            .orElseGet(() -> warehouse.run(snapshot.check(nulls + from, 1), cancellation));
+    List<@Nullable Object> row = totals.values().get(0);
     String commonest =
         String.join(
             " ",
             "SELECT " + name + ", count(*)" + from,
             "WHERE " + name + " IS NOT NULL",
             "GROUP BY 1 ORDER BY 2 DESC, 1");
-    List<List<@Nullable Object>> top =
-        column.pii() ? List.of() : rows(snapshot, commonest, TOP_VALUES, cancellation);
+    Optional<Rows> top =
+        column.pii() ? Optional.empty() : rows(snapshot, commonest, TOP_VALUES, cancellation);
+    List<List<@Nullable Object>> pairs = top.map(Rows::values).orElse(List.of());
     return new Profile(
         count(row.get(0)) - count(row.get(1)),
         row.size() > 2 ? Long.valueOf(count(row.get(2))) : null,
         row.size() > 3 ? shortened(row.get(3)) : null,
         row.size() > 4 ? shortened(row.get(4)) : null,
-        new ReplySpace(TOP_BYTES).prefix(top.stream().map(Profiles::shortenedPair).toList()));
+        new ReplySpace(TOP_BYTES).prefix(pairs.stream().map(Profiles::shortenedPair).toList()),
+        totals.redacted() || top.filter(Rows::redacted).isPresent());
   }
 
-  private Optional<List<@Nullable Object>> firstRow(
-      Snapshot snapshot, String sql, Cancellation cancellation) {
-    return rows(snapshot, sql, 1, cancellation).stream().findFirst();
-  }
-
-  /** No rows if the warehouse rejects the query. */
-  private List<List<@Nullable Object>> rows(
+  /** Nothing if the warehouse rejects the query. */
+  private Optional<Rows> rows(
       Snapshot snapshot, String sql, int maxRows, Cancellation cancellation) {
     try {
-      return warehouse.run(snapshot.check(sql, maxRows), cancellation).values();
+      return Optional.of(warehouse.run(snapshot.check(sql, maxRows), cancellation));
     } catch (Refusal refusal) {
       if (refusal.code() == Refusal.Code.WAREHOUSE || refusal.code() == Refusal.Code.TOO_LARGE) {
-        return List.of();
+        return Optional.empty();
       }
       throw refusal;
     }

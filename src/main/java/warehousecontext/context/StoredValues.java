@@ -7,8 +7,10 @@ import java.util.function.ToDoubleFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import warehousecontext.catalog.Column;
+import warehousecontext.catalog.PersonalText;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.TableDescription.Match;
+import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Rows;
 
 /** The search of one open column for the spellings that are nearest to a text. */
@@ -62,14 +64,16 @@ record StoredValues(Snapshot snapshot, Table table, Column column, Wanted wanted
     String name = snapshot.display(column.name());
     return rows.values().stream()
         .map(row -> new Match(name, String.valueOf(row.get(0)), Profiles.count(row.get(1))))
-        .filter(match -> mayShow(match.value()))
+        .filter(match -> mayShow(match.value(), rows))
         .sorted(Comparator.comparing(Match::count).reversed())
         .toList();
   }
 
   /** A value that was cut or redacted would be no spelling to paste. */
-  private boolean mayShow(String value) {
-    return Text.size(value) <= VALUE_BYTES && !value.endsWith("…[cut]") && !value.contains("***");
+  private static boolean mayShow(String value, Rows rows) {
+    return Text.size(value) <= VALUE_BYTES
+        && !value.endsWith(Bounds.CUT_MARK)
+        && !(rows.redacted() && value.contains(PersonalText.MASK));
   }
 
   /** Those that are near enough to name, nearest first. */

@@ -1,5 +1,6 @@
 package warehousecontext.context;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import java.util.List;
@@ -46,13 +47,15 @@ public record TableDescription(
    * What a column holds. What the warehouse cannot compute for its type is left out.
    *
    * @param top pairs of a value and its count, commonest first
+   * @param redacted whether the last net replaced something in the values that were read
    */
   public record Profile(
       Long nulls,
       @Nullable Long distinct,
       @JsonInclude(Include.NON_NULL) @Nullable Object min,
       @JsonInclude(Include.NON_NULL) @Nullable Object max,
-      List<List<@Nullable Object>> top) {}
+      List<List<@Nullable Object>> top,
+      @JsonIgnore boolean redacted) {}
 
   /** A stored spelling of a value, and how many rows have it. */
   public record Match(String column, String value, Long count) {}

@@ -24,7 +24,8 @@ import warehousecontext.guard.Refusal;
  * @param screened the columns, from 0, that the {@link PersonalText last net} covers
  */
 public record Bounds(WarehouseOptions options, Set<Integer> screened) {
-  private static final String CUT_MARK = "…[cut]";
+  /** What ends a cell that was cut. */
+  public static final String CUT_MARK = "…[cut]";
 
   /** What was done to a row's cells. */
   private enum Change {

@@ -25,6 +25,9 @@ class LastNetTest {
       COMMENT ON TABLE tickets IS 'Ask secret@one.example';
       CREATE TABLE people AS SELECT 1 AS id, 'a' AS email, 'b' AS door, 'c' AS cost;
       COMMENT ON COLUMN people.email IS 'Such as secret@one.example';
+      CREATE TABLE hotels AS SELECT '***' AS rating;
+      COMMENT ON TABLE hotels IS '***Draft***';
+      CREATE TABLE memos AS SELECT 'To secret@one.example' AS wording;
       CREATE VIEW priced AS SELECT upper(cost) AS label FROM people;
       """;
 
@@ -103,6 +106,21 @@ class LastNetTest {
     assertThat(Json.write(tickets)).contains("From ***", "nobody").doesNotContain("secret");
     assertThat(tickets.warnings()).extracting(Warning::code).containsExactly("redacted");
     assertThat(describe("priced").warnings()).isEmpty();
+  }
+
+  @Test
+  void aProfileWarnsOfItsOwnRedaction() {
+    assertThat(describe("memos", "wording").warnings()).containsExactly(Queries.REDACTED);
+  }
+
+  @Test
+  void starsThatAreStoredAreNoRedaction() {
+    assertThat(describe("hotels", "rating").warnings()).isEmpty();
+    assertThat(
+            context
+                .describeTable("hotels", null, 0, List.of(), "***", new Cancellation())
+                .matches())
+        .containsExactly(new TableDescription.Match("rating", "***", 1L));
   }
 
   @Test
