@@ -46,14 +46,16 @@ record StoredValues(Snapshot snapshot, Table table, Column column, Wanted wanted
    */
   String sql() {
     String name = "t." + snapshot.quoted(column.name());
+    // A computed column may be a number, which few engines take for text unasked.
+    String text = column.computed() ? "concat(" + name + ", '')" : name;
     String hits =
         wanted.fragments(FRAGMENTS).stream()
             .map(fragment -> snapshot.catalog().dialect().string("%" + fragment + "%"))
-            .map(like -> "CASE WHEN lower(" + name + ") LIKE " + like + " THEN 1 ELSE 0 END")
+            .map(like -> "CASE WHEN lower(" + text + ") LIKE " + like + " THEN 1 ELSE 0 END")
             .collect(Collectors.joining(" + "));
     String nearest =
         isText(column) && !hits.isEmpty()
-            ? hits + " DESC, abs(length(" + name + ") - " + wanted.length() + "), "
+            ? hits + " DESC, abs(length(" + text + ") - " + wanted.length() + "), "
             : "";
     return "SELECT %1$s, count(*) FROM %2$s t WHERE %1$s IS NOT NULL GROUP BY %1$s ORDER BY %3$s2 DESC, 1"
         .formatted(name, snapshot.quoted(table), nearest);

@@ -46,7 +46,7 @@ class MissesTest {
       """
       tables:
         shops: {columns: {tier: {values: [gold, basic]}, secret: {hidden: true}}}
-        orders: {columns: {status: {values: [paid, void]}}}
+        orders: {columns: {status: {values: [paid, void]}, era: {sql: "year(day)"}}}
       """;
 
   @TempDir static Path folder;
@@ -153,6 +153,7 @@ class MissesTest {
         "shops, USA, country, United States, 2",
         "shops, GOLD, tier, gold, 1",
         "shops, ') OR Russian --\\, country, Russian Federation, 1",
+        "orders, 2026, era, 2026, 3",
         "parts, zink washer, label, Zinc Washer, 1",
         "parts, part number 4999, label, part number 4999, 1"
       })

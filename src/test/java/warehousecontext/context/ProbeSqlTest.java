@@ -6,6 +6,8 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.CatalogFile;
+import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.grain.NotIn;
@@ -41,5 +43,13 @@ class ProbeSqlTest {
     StoredValues values =
         new StoredValues(snapshot, table, table.columns().get(0), new Wanted(HOSTILE));
     assertThat(snapshot.check(values.sql(), 1).sql()).contains("'%or%'").doesNotContain("--");
+    Layer layer =
+        CatalogFile.parse("catalog.yaml", "tables: {t: {columns: {one: {sql: '1 + 0'}}}}");
+    Snapshot curated =
+        new Snapshot(Catalog.merge(Metadata.of("d", "s", table), dialect, List.of(layer), true));
+    Table wider = curated.table("t");
+    StoredValues computed =
+        new StoredValues(curated, wider, wider.columns().get(1), new Wanted(HOSTILE));
+    assertThat(curated.check(computed.sql(), 1).sql()).contains("'%or%'");
   }
 }
