@@ -24,7 +24,8 @@ import warehousecontext.sql.Trait;
  * <p>{@code placed_at BETWEEN '2026-01-01' AND '2026-01-31'}
  */
 record DayCut(Analysis analysis, Definitions definitions) {
-  private static final Pattern DATE = Pattern.compile("\\d{4}([-/]?)\\d\\d?\\1\\d\\d?");
+  /** Not one as far off as {@code 9999-12-31}, which stands for no end at all. */
+  private static final Pattern DATE = Pattern.compile("(?:1\\d|20)\\d\\d([-/]?)\\d\\d?\\1\\d\\d?");
 
   /** A timestamp with such a name marks the start of a period, and so holds only midnights. */
   private static final Pattern PERIOD =
