@@ -191,7 +191,8 @@ public sealed interface From
   }
 
   /**
-   * A join. Resolving turns {@code using} and {@code natural} into {@code on}.
+   * A join. Resolving turns {@code using} and {@code natural} into {@code on}, and leaves {@code
+   * natural} set only to tell where that came from.
    *
    * @param match the {@code MATCH_CONDITION} of Snowflake's {@code ASOF JOIN}
    */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
@@ -80,7 +81,9 @@ final class Definitions {
 
   /** The keys that warnings assume besides a table's own. */
   List<Set<String>> likelyKeys(Table table) {
-    return catalog == null ? List.of() : RowNames.of(table);
+    return catalog == null
+        ? List.of()
+        : Stream.concat(RowNames.of(table).stream(), Snapshots.keysOf(table).stream()).toList();
   }
 
   /** The sets of columns that a view's SQL shows to be unique. */

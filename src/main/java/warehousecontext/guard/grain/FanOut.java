@@ -102,7 +102,9 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
     Expr test = call.filter() == null ? value : Expr.Chain.of(value, call.filter());
     return all.ofTest(test)
         .flatMap(found -> narrowed(call, condition).ofTest(test))
-        .map(repeat -> message(call, "row that it tests", repeat))
+        .map(
+            repeat ->
+                message(call, "row that it tests", repeat, repeat.rewrite(analysis.catalog())))
         .map(message -> message + " Or use count(DISTINCT CASE WHEN condition THEN key END).");
   }
 
@@ -130,16 +132,30 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
     if (repeat.isPresent() && (chosen || call.filter() != null || call.over() != null)) {
       repeat = narrowed(call, chosen ? amounts.get(0).condition() : null).ofAmount(amount);
     }
-    return repeat.map(found -> message(call, found.slot().column(), found));
+    return repeat.map(found -> message(call, found.slot().column(), found, rewrite(call, found)));
   }
 
-  private String message(Call call, String counted, Repeat repeat) {
-    return "%s over %s counts each %s %s"
+  /** DISTINCT mends a count, but not a missing join, and few engines take it in a window. */
+  private String rewrite(Call call, Repeat repeat) {
+    if (!call.counts() || call.over() != null || repeat instanceof Repeat.Crossed) {
+      return repeat.rewrite(analysis.catalog());
+    }
+    Slot slot = repeat.slot();
+    Table table = slot.node().table;
+    return table != null && table.keys().contains(List.of(slot.column()))
+        ? "To count each once, use count(DISTINCT …)."
+        : "To count each once, use count(DISTINCT key), with the key of the rows that have a %s."
+            .formatted(slot.column());
+  }
+
+  private String message(Call call, String counted, Repeat repeat, String rewrite) {
+    return "%s over %s counts each %s %s. %s"
         .formatted(
             call.function().name(),
             repeat.slot().node().name,
             counted,
-            repeat.explanation(analysis.catalog()));
+            repeat.howOften(analysis.catalog()),
+            rewrite);
   }
 
   /** The rows that the call's FILTER and a condition let through, in one group or partition. */

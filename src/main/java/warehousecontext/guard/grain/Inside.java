@@ -65,14 +65,16 @@ record Inside(Analysis analysis, Query query, List<String> columns) {
 
   /**
    * The joins of each branch, for the node that this is the inside of. There are none if it may
-   * pick among its rows in a way that keys cannot follow: by LIMIT, QUALIFY, DISTINCT ON, or a
-   * ranking that is {@code filtered} on outside.
+   * pick one of its rows in a way that keys cannot follow: by LIMIT, QUALIFY, DISTINCT ON, or a
+   * ranking that is filtered on outside or is among the {@code fixed} columns.
    */
-  List<JoinReader> read(Node node, JoinGraph outer, boolean filtered) {
+  List<JoinReader> read(Node node, JoinGraph outer, List<String> fixed) {
     List<Query.Select> branches = branches();
     if (node.depth >= JoinReader.DEEPEST
-        || query.isSliced()
-        || branches.stream().anyMatch(branch -> picksRows(branch, filtered))) {
+        || !TopRows.keepsSeveral(query)
+        || node.mayPickRank
+        || fixed.stream().anyMatch(column -> new JoinGraph.Slot(node, column).isWindow())
+        || branches.stream().anyMatch(Inside::mayPickOne)) {
       return List.of();
     }
     List<JoinReader> readers = new ArrayList<>();
@@ -87,10 +89,9 @@ record Inside(Analysis analysis, Query query, List<String> columns) {
     return readers;
   }
 
-  private static boolean picksRows(Query.Select select, boolean filtered) {
-    return select.qualify() != null
-        || !select.distinctOn().isEmpty()
-        || (filtered && select.values().stream().anyMatch(v -> v.anyCall(c -> c.over() != null)));
+  private static boolean mayPickOne(Query.Select select) {
+    return !select.distinctOn().isEmpty()
+        || !Conjunct.of(select.qualify()).stream().allMatch(TopRows::keepsSeveral);
   }
 
   /** What each branch gives for a column. */

@@ -62,8 +62,11 @@ final class JoinGraph {
     /** Whether a WHERE asks for a null in one of its columns, as an anti-join does. */
     boolean testedForNull;
 
-    /** Whether it has many rows, and no condition or group key has read it so far. */
-    boolean crossed;
+    /** Whether it has many rows, and nothing that keys cannot follow may have left just one. */
+    boolean many;
+
+    /** Whether a condition on one of its rankings, or another window, may leave just one row. */
+    boolean mayPickRank;
 
     /** Whether it is a series with at most one value on any date. */
     boolean daily;
@@ -82,6 +85,12 @@ final class JoinGraph {
     boolean isKey() {
       return node.keys.contains(Set.of(column));
     }
+
+    /** Whether the query behind the node computes it with a window function. */
+    boolean isWindow() {
+      return node.inside != null
+          && node.inside.values(column).stream().anyMatch(v -> v.anyCall(c -> c.over() != null));
+    }
   }
 
   /** An equation: where it holds, rows that agree on {@code from} agree on {@code to}. */
@@ -89,6 +98,7 @@ final class JoinGraph {
 
   final List<Node> nodes = new ArrayList<>();
   final List<Dependency> dependencies = new ArrayList<>();
+  final Crossings crossings = new Crossings(this);
   final Effort effort;
   final Definitions definitions;
 

@@ -21,6 +21,7 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.From.Join.Kind;
 import warehousecontext.sql.Query;
+import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.SqlFunction;
 
 /** Reads one SELECT into a {@link JoinGraph}, looking through subqueries that only pass rows on. */
@@ -127,7 +128,7 @@ final class JoinReader {
     Set<Slot> slots = new HashSet<>();
     for (Expr key : keys) {
       Value value = value(key);
-      noteUsed(key, value.slots());
+      graph.crossings.noteSingledOut(nodesIn(key));
       if (value.copy()) {
         slots.addAll(value.slots());
       }
@@ -135,13 +136,11 @@ final class JoinReader {
     return slots;
   }
 
-  /** A node that a condition or a key reads is no longer crossed. A subquery may read any node. */
-  private void noteUsed(Expr expr, Set<Slot> read) {
-    read.forEach(slot -> slot.node().crossed = false);
-    if (graph.nodes.stream().anyMatch(node -> node.crossed)
-        && expr.any(Expr.Subquery.class::isInstance)) {
-      graph.nodes.forEach(node -> node.crossed = false);
-    }
+  /** The nodes that a value reads, also from within its subqueries. */
+  private Set<Node> nodesIn(Expr expr) {
+    List<Expr.Column> columns = new ArrayList<>();
+    Rewriter.collecting(Expr.Column.class, columns).expr(expr);
+    return JoinGraph.nodesOf(columns.stream().flatMap(column -> slots(column).stream()).toList());
   }
 
   /** The one slot that the value is a copy of. */
@@ -192,7 +191,7 @@ final class JoinReader {
     }
     Relation relation = analysis.relation(((From.Bound) from).relation());
     if (isLateral(relation)) {
-      graph.nodes.forEach(node -> node.crossed = false);
+      graph.nodes.forEach(node -> node.many = false);
     }
     int start = graph.nodes.size();
     if (!lookThrough(relation)) {
@@ -250,7 +249,8 @@ final class JoinReader {
     Query query = relation.definition();
     if (query == null
         || depth >= DEEPEST
-        || query.isSliced()
+        || (query.isSliced()
+            && (graph.definitions == Definitions.NONE || !TopRows.keepsSeveral(query)))
         || !(query.body() instanceof Query.Select inner && passesRowsOn(inner))) {
       return false;
     }
@@ -273,7 +273,7 @@ final class JoinReader {
 
   private void addNode(Relation relation) {
     if (relation.source() instanceof From.Generated generated) {
-      noteUsed(generated.call(), slots(generated.call()));
+      nodesIn(generated.call()).forEach(node -> node.many = false);
     }
     Node node = relation.source().accept(new RelationKeys(analysis, relation, graph, depth));
     node.depth = depth;
@@ -314,7 +314,6 @@ final class JoinReader {
     Expr whole = new Expr.Chain(conjunct.parts());
     Set<Slot> read = slots(whole);
     clause.noteRead(read);
-    noteUsed(whole, read);
     Set<Node> tied = JoinGraph.nodesOf(read);
     // A subquery may read the same row: version = (SELECT max(version) … WHERE id = t.id).
     boolean nested = whole.any(Expr.Subquery.class::isInstance);
@@ -325,13 +324,17 @@ final class JoinReader {
       decide(equation.left(), equation.right(), nulls, clause).ifPresent(decided::add);
       decide(equation.right(), equation.left(), nulls, clause).ifPresent(decided::add);
     }
+    boolean current = read.stream().anyMatch(CurrentRows::mayPick);
+    boolean lookedUp = nested && conjunct.equation().isPresent();
+    graph.crossings.noteCondition(nested ? nodesIn(whole) : tied, current || equation != null);
     for (Node node : tied) {
       if (tied.size() == 1) {
         node.filters.add(clause);
+        node.many &= !lookedUp;
+        node.mayPickRank |=
+            read.stream().anyMatch(Slot::isWindow) && !TopRows.keepsSeveral(conjunct);
       }
-      boolean picks =
-          tied.size() > 1 ? !decided.contains(node) : read.stream().anyMatch(CurrentRows::mayPick);
-      if (picks || (nested && conjunct.equation().isPresent())) {
+      if (lookedUp || (tied.size() > 1 ? !decided.contains(node) : current)) {
         node.mayPickOne.add(clause);
       }
     }

@@ -1,7 +1,10 @@
 package warehousecontext.guard.grain;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import warehousecontext.guard.grain.JoinGraph.Dependency;
@@ -61,7 +64,7 @@ record ManySides(JoinGraph graph, Fixed fixed) {
       return false;
     }
     List<String> matched = fixed.columnsOf(node, inside.columns());
-    List<JoinReader> branches = inside.read(node, graph, filtered);
+    List<JoinReader> branches = inside.read(node, graph, matched);
     int several = 0;
     int matching = 0;
     // A filter, or a join on a constant, may pick one branch of a union.
@@ -77,6 +80,35 @@ record ManySides(JoinGraph graph, Fixed fixed) {
     }
     return picksBranch
         ? several > 0 && several == branches.size()
-        : several > 0 || (matching > 1 && !inside.dropsDuplicates());
+        : several > 0
+            || ((matching > 1 || overlap(inside, branches, matched)) && !inside.dropsDuplicates());
+  }
+
+  /**
+   * Whether one branch of a union has every row of a table, and another has some of them again.
+   *
+   * <p>{@code SELECT id, id FROM staff UNION ALL SELECT t.root, s.id FROM t JOIN staff s ON …}
+   */
+  private static boolean overlap(Inside inside, List<JoinReader> branches, List<String> matched) {
+    if (matched.size() != 1) {
+      return false;
+    }
+    List<Slot> stored = new ArrayList<>();
+    List<Slot> whole = new ArrayList<>();
+    for (JoinReader branch : branches) {
+      Query.Select select = branch.select();
+      Optional<Slot> slot =
+          branch.slot(inside.values(select, matched).get(0)).filter(s -> s.node().table != null);
+      slot.ifPresent(stored::add);
+      if (branch.graph.nodes.size() == 1 && select.where() == null && select.having() == null) {
+        slot.filter(s -> s.node().filters.isEmpty()).ifPresent(whole::add);
+      }
+    }
+    return whole.stream().anyMatch(all -> stored.stream().filter(s -> isSame(s, all)).count() > 1);
+  }
+
+  private static boolean isSame(Slot one, Slot other) {
+    return one.column().equals(other.column())
+        && Objects.equals(one.node().table, other.node().table);
   }
 }

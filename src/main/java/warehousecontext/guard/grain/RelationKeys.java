@@ -27,7 +27,7 @@ record RelationKeys(Analysis analysis, Relation relation, JoinGraph graph, int d
     }
     table.layout().rowKeys().forEach(key -> node.keysWithNulls.add(Set.copyOf(key)));
     table.foreignKeys().forEach(key -> node.foreignKeys.add(Set.copyOf(key.columns())));
-    node.crossed = hasManyRows(table);
+    node.many = hasManyRows(table);
     node.table = table;
     node.keys.addAll(graph.definitions.likelyKeys(table));
     node.inside = graph.definitions.inside(table).orElse(null);
@@ -49,7 +49,7 @@ record RelationKeys(Analysis analysis, Relation relation, JoinGraph graph, int d
   @Override
   public Node generated(From.Generated generated) {
     Node node = withoutKeys();
-    node.crossed = true;
+    node.many = true;
     if (MadeRows.isSeries(generated)) {
       node.keys.add(Set.of(printed(0)));
       node.daily = MadeRows.stepsByDays(generated);

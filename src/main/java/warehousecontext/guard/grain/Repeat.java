@@ -1,5 +1,6 @@
 package warehousecontext.guard.grain;
 
+import java.util.Optional;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.guard.grain.JoinGraph.Node;
 import warehousecontext.guard.grain.JoinGraph.Slot;
@@ -9,15 +10,22 @@ sealed interface Repeat {
   /** The column that is repeated. */
   Slot slot();
 
-  /** How often it is counted, and the rewrite. */
-  String explanation(Catalog catalog);
+  /** How often it is counted. */
+  String howOften(Catalog catalog);
+
+  /** What to write instead. */
+  String rewrite(Catalog catalog);
 
   /** A join matches its row with several of {@code many}. */
   record Joined(Slot slot, Node many) implements Repeat {
     @Override
-    public String explanation(Catalog catalog) {
-      return ("once for each matching row of %s. To count each once, aggregate %<s in a subquery"
-              + " before joining, or filter with EXISTS.")
+    public String howOften(Catalog catalog) {
+      return "once for each matching row of " + many.name;
+    }
+
+    @Override
+    public String rewrite(Catalog catalog) {
+      return "To count each once, aggregate %s in a subquery before joining, or filter with EXISTS."
           .formatted(many.name);
     }
   }
@@ -25,9 +33,14 @@ sealed interface Repeat {
   /** It is combined with a column of {@code many}, where one row of that was likely meant. */
   record Paired(Slot slot, Node many) implements Repeat {
     @Override
-    public String explanation(Catalog catalog) {
-      return ("once for each matching row of %s. To count each once, join on the whole key of %<s,"
-              + " filter it to one row, or aggregate it in a subquery.")
+    public String howOften(Catalog catalog) {
+      return "once for each matching row of " + many.name;
+    }
+
+    @Override
+    public String rewrite(Catalog catalog) {
+      return ("To count each once, join on the whole key of %s, filter it to one row, or aggregate"
+              + " it in a subquery.")
           .formatted(many.name);
     }
   }
@@ -35,32 +48,47 @@ sealed interface Repeat {
   /** Nothing ties {@code many} to it. */
   record Crossed(Slot slot, Node many) implements Repeat {
     @Override
-    public String explanation(Catalog catalog) {
-      return "once for each row of %s. Join %<s on a condition, group by it, or leave it out."
-          .formatted(many.name);
+    public String howOften(Catalog catalog) {
+      return "once for each row of " + many.name;
+    }
+
+    @Override
+    public String rewrite(Catalog catalog) {
+      return "Join %s on a condition, group by its key, or leave it out.".formatted(many.name);
     }
   }
 
   /** It is a column of a view or subquery, in whose own SQL the {@code cause} lies. */
   record Within(Slot slot, Repeat cause) implements Repeat {
     @Override
-    public String explanation(Catalog catalog) {
-      Repeat root = cause;
-      while (root instanceof Within within) {
-        root = within.cause;
+    public String howOften(Catalog catalog) {
+      String view = slot.node().name;
+      return visibleCause(catalog)
+          .map(
+              join ->
+                  "more than once: %s repeats a row of %s for matching rows of %s"
+                      .formatted(view, join.slot.node().name, join.many.name))
+          .orElse("more than once: a join in %s repeats it on several rows".formatted(view));
+    }
+
+    @Override
+    public String rewrite(Catalog catalog) {
+      return "To count each once, "
+          + visibleCause(catalog)
+              .map(join -> "take it from %s without that join.".formatted(join.slot.node().name))
+              .orElse("first take one row for each, with DISTINCT on the key that it belongs to.");
+    }
+
+    /** What lies behind a view may be hidden or unserved. */
+    private Optional<Joined> visibleCause(Catalog catalog) {
+      if (cause instanceof Within within) {
+        return within.visibleCause(catalog);
       }
-      Node source = root.slot().node();
-      // What lies behind a view may be hidden or unserved.
-      if (root instanceof Joined joined
-          && isVisible(source, catalog)
-          && isVisible(joined.many, catalog)) {
-        return ("more than once: %s repeats a row of %s for matching rows of %s. To count each"
-                + " once, take it from %2$s without that join.")
-            .formatted(slot.node().name, source.name, joined.many.name);
-      }
-      return ("more than once: a join in %s repeats it on several rows. To count each once, first"
-              + " take one row for each, with DISTINCT on the key that it belongs to.")
-          .formatted(slot.node().name);
+      return cause instanceof Joined join
+              && isVisible(join.slot.node(), catalog)
+              && isVisible(join.many, catalog)
+          ? Optional.of(join)
+          : Optional.empty();
     }
 
     private static boolean isVisible(Node node, Catalog catalog) {

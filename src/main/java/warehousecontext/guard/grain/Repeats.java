@@ -59,7 +59,7 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, List<List<Expr
         .filter(many -> !(isLookUp(read, many, finest.isPresent()) && decides(many, own)))
         .findFirst()
         .<Repeat>map(many -> new Repeat.Joined(slot, many))
-        .or(() -> plain ? crossed(slot, sides.fixed()) : Optional.empty())
+        .or(() -> plain ? crossed(slot, own, sides.fixed()) : Optional.empty())
         .or(() -> plain && finest.isEmpty() ? paired(read) : Optional.empty())
         .or(() -> own.size() == 1 ? within(slot, read, tests) : Optional.empty());
   }
@@ -100,10 +100,13 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, List<List<Expr
   }
 
   /** Only in the query's own joins: a view's author crosses a table on purpose. */
-  private Optional<Repeat> crossed(Slot slot, Fixed fixed) {
-    return joins.graph.nodes.stream()
-        .filter(node -> joins.isOutermost() && node.crossed && !fixed.hasOneRowOf(node))
-        .findFirst()
+  private Optional<Repeat> crossed(Slot slot, Set<Node> own, Fixed fixed) {
+    if (!joins.isOutermost()) {
+      return Optional.empty();
+    }
+    Crossings crossings = joins.graph.crossings;
+    return crossings
+        .find(own, fixed, joins.analysis().catalog())
         .map(node -> new Repeat.Crossed(slot, node));
   }
 
@@ -143,7 +146,7 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, List<List<Expr
     }
     List<String> columns = read.stream().map(Slot::column).toList();
     List<String> fixed = fixedColumns(node, behind);
-    for (JoinReader branch : behind.read(node, joins.graph, !node.filters.isEmpty())) {
+    for (JoinReader branch : behind.read(node, joins.graph, fixed)) {
       List<Expr> values = behind.values(branch.select(), columns);
       Expr value = Expr.Chain.joining(values);
       // An average of totals is one of the groups, whatever is in each.

@@ -1,9 +1,12 @@
 package warehousecontext.guard.grain;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Join;
 import warehousecontext.guard.resolve.Analysis;
@@ -23,25 +26,29 @@ record WrongJoin(Analysis analysis, Definitions definitions) {
 
   static Stream<String> find(Analysis analysis, Definitions definitions) {
     WrongJoin rule = new WrongJoin(analysis, definitions);
-    return analysis.selects().stream()
-        .flatMap(query -> conditions((Query.Select) query.body()).stream())
-        .flatMap(condition -> rule.check(condition).stream());
+    return analysis.selects().stream().flatMap(query -> rule.check((Query.Select) query.body()));
   }
 
-  private static List<Conjunct> conditions(Query.Select select) {
+  private Stream<String> check(Query.Select select) {
     List<Conjunct> conditions = new ArrayList<>(Conjunct.of(select.where()));
-    if (select.from() != null) {
-      addConditions(select.from(), conditions);
+    Set<Conjunct> natural = new HashSet<>();
+    for (From.Join join : joinsIn(select.from())) {
+      conditions.addAll(Conjunct.of(join.on()));
+      natural.addAll(Conjunct.of(join.natural() ? join.on() : null));
     }
-    return conditions;
+    Namesakes namesakes = new Namesakes(analysis, conditions, natural);
+    return conditions.stream()
+        .flatMap(condition -> check(condition).or(() -> namesakes.check(condition)).stream());
   }
 
-  private static void addConditions(From from, List<Conjunct> conditions) {
-    if (from instanceof From.Join join) {
-      addConditions(join.left(), conditions);
-      addConditions(join.right(), conditions);
-      conditions.addAll(Conjunct.of(join.on()));
+  private static List<From.Join> joinsIn(@Nullable From from) {
+    if (!(from instanceof From.Join join)) {
+      return new ArrayList<>();
     }
+    List<From.Join> joins = joinsIn(join.left());
+    joins.addAll(joinsIn(join.right()));
+    joins.add(join);
+    return joins;
   }
 
   /** {@code a IN (SELECT b …)} equates its columns too. */

@@ -109,7 +109,8 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
       row = using.row();
     }
     return new Result(
-        new From.Join(left.from, join.kind(), right.from, match, on, List.of(), false), row);
+        new From.Join(left.from, join.kind(), right.from, match, on, List.of(), join.natural()),
+        row);
   }
 
   /** The fields that a natural join matches, but for those that an earlier USING has merged. */
