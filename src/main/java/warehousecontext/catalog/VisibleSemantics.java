@@ -34,7 +34,9 @@ final class VisibleSemantics {
   private final Set<String> hiddenModels = new HashSet<>();
   private final Set<String> hiddenMetrics = new HashSet<>();
 
-  /** The names of the entities and dimensions that no model is left with. */
+  /**
+   * The entities and dimensions that no model is left with, by name and as {@code user__salary}.
+   */
   private final Set<String> hiddenElements = new HashSet<>();
 
   private VisibleSemantics(Draft draft) {
@@ -125,7 +127,8 @@ final class VisibleSemantics {
       elements.add(conversion.entity());
       conversion.constants().forEach(c -> elements.addAll(List.of(c.base(), c.conversion())));
     }
-    Set<String> filtered = words(String.join(" ", filters).replace("__", " "));
+    Set<String> filtered = new HashSet<>();
+    words(String.join(" ", filters)).forEach(path -> filtered.addAll(steps(path)));
     return Stream.concat(elements.stream(), filtered.stream()).anyMatch(hiddenElements::contains)
         || (filtered.contains("metric") && filtered.stream().anyMatch(hiddenMetrics::contains));
   }
@@ -159,10 +162,25 @@ final class VisibleSemantics {
   }
 
   private static List<String> elements(SemanticModel model) {
-    return Stream.concat(
-            model.entities().stream().map(Entity::name),
-            model.dimensions().stream().map(Dimension::name))
-        .toList();
+    List<String> names = new ArrayList<>();
+    model.entities().forEach(entity -> names.add(entity.name()));
+    model.dimensions().forEach(dimension -> names.add(dimension.name()));
+    for (String own : model.ownNames()) {
+      model.dimensions().forEach(dimension -> names.add(own + "__" + dimension.name()));
+    }
+    return names;
+  }
+
+  /**
+   * Each name of a path such as {@code listing__user__salary}, and each two that are neighbours.
+   */
+  private static List<String> steps(String path) {
+    List<String> names = List.of(path.split("__", -1));
+    List<String> steps = new ArrayList<>(names);
+    for (int i = 1; i < names.size(); i++) {
+      steps.add(names.get(i - 1) + "__" + names.get(i));
+    }
+    return steps;
   }
 
   private static boolean names(List<String> columns, String text) {

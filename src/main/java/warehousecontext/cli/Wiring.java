@@ -20,8 +20,8 @@ import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.dbt.DbtManifest;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
-import warehousecontext.context.Rehearsal;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.WarmUp;
 import warehousecontext.context.WatchedLayer;
 import warehousecontext.guard.Refusal;
 import warehousecontext.mcp.AuditLog;
@@ -87,7 +87,7 @@ final class Wiring implements AutoCloseable {
     if (!warehouse.sleeps()) {
       background.execute(this::warmUp);
     }
-    background.execute(() -> Rehearsal.run(warehouse.dialect()));
+    background.execute(() -> WarmUp.run(warehouse.dialect()));
     watched.forEach(layer -> layer.pollOn(background, context::layerChanged));
   }
 

@@ -31,9 +31,9 @@ public final class Snapshot {
   private final Map<String, Memo<Rows>> probes = new LinkedHashMap<>();
   private @Nullable Traced traced;
 
-  private record Traced(Tracer tracer, Discretion.Shown shown, Guard guard) {
+  private record Traced(Tracer tracer, HiddenNameFilter.Shown shown, Guard guard) {
     static Traced by(Tracer tracer) {
-      Discretion.Shown shown = Discretion.of(tracer.catalog());
+      HiddenNameFilter.Shown shown = HiddenNameFilter.of(tracer.catalog());
       return new Traced(tracer, shown, new Guard(shown.catalog()));
     }
   }
@@ -41,7 +41,7 @@ public final class Snapshot {
   /** The first snapshot. Thousands of views take seconds to trace, so that waits for a need. */
   Snapshot(Catalog merged) {
     this.merged = merged;
-    this.listsUntraced = !Tracer.mayMaskCodes(merged) && !Discretion.mayDrop(merged);
+    this.listsUntraced = !Tracer.mayMaskCodes(merged) && !HiddenNameFilter.mayDrop(merged);
   }
 
   /**

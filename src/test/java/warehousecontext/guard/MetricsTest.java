@@ -138,6 +138,7 @@ class MetricsTest {
         .contains("sale_items.quantity, or sale_items.sale_id then sales.buyer_id");
   }
 
+  /** The model adverts has a tier too, which stays visible. */
   @Test
   void whatReadsSomethingHiddenLooksMissing() {
     Guard guard =

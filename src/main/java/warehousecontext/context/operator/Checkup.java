@@ -8,7 +8,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -243,12 +242,7 @@ public final class Checkup {
 
   private void metric(Table table, String name, Metric metric) {
     String broken = name + " has the broken metric " + metric.name();
-    // One that uses other metrics may reach other tables.
-    String form =
-        metric.sql().toUpperCase(Locale.ROOT).contains("MEASURE")
-            ? "SELECT MEASURE(%2$s.%1$s) FROM metrics()"
-            : "SELECT MEASURE(%s) FROM %s";
-    String sql = form.formatted(snapshot.quoted(metric.name()), snapshot.quoted(table));
+    String sql = metric.totalQuery(table.name(), snapshot.catalog().dialect());
     attempt(
         broken,
         () -> {

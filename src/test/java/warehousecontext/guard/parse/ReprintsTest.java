@@ -21,6 +21,7 @@ class ReprintsTest {
       textBlock =
           """
           SELECT main.upper(x) ⇒ SELECT upper(x)
+          SELECT util.own(x) ⇒ SELECT own(x)
           SELECT f(main.abs(x)) ⇒ SELECT f( abs(x))
           SELECT a FROM t ORDER BY COLUMNS(*) DESC ⇒ SELECT a FROM t ORDER BY ALL DESC
           SELECT f(l, (lambda x: y)) ⇒ SELECT f(l, lambda x:( y))
@@ -36,7 +37,7 @@ class ReprintsTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "SELECT main.own(x), other.main.abs(x), main.t.c, main.c FROM main.t",
+        "SELECT other.main.abs(x), main.t.c, main.c FROM main.t",
         "SELECT a, COLUMNS(*), list(a ORDER BY COLUMNS(*)) FROM t ORDER BY COLUMNS('a'),"
             + " f(COLUMNS(*))",
         "SELECT (lambda + 1 - 2), (lambda x, y), (a b: c)",

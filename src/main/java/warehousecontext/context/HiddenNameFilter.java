@@ -21,7 +21,7 @@ import warehousecontext.guard.Refusal;
  * Takes from a catalog the metrics and examples that would give a hidden name away, by their SQL or
  * by their refusal. One that the guard accepts stays, since what it names is only a namesake.
  */
-final class Discretion {
+final class HiddenNameFilter {
   private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}_]+");
 
   private final Catalog whole;
@@ -39,7 +39,7 @@ final class Discretion {
    */
   record Shown(Catalog catalog, List<String> dropped) {}
 
-  private Discretion(Catalog whole) {
+  private HiddenNameFilter(Catalog whole) {
     this.whole = whole;
     this.guard = new Guard(whole);
     for (Table table : whole.allTables()) {
@@ -51,13 +51,13 @@ final class Discretion {
   }
 
   static Shown of(Catalog whole) {
-    Discretion discretion = new Discretion(whole);
+    HiddenNameFilter filter = new HiddenNameFilter(whole);
     List<Table> changed = new ArrayList<>();
-    for (Table table : discretion.hidden.isEmpty() ? List.<Table>of() : whole.tables()) {
+    for (Table table : filter.hidden.isEmpty() ? List.<Table>of() : whole.tables()) {
       List<Metric> metrics =
-          table.metrics().stream().filter(metric -> discretion.keeps(table, metric)).toList();
+          table.metrics().stream().filter(metric -> filter.keeps(table, metric)).toList();
       List<Example> examples =
-          table.examples().stream().filter(example -> discretion.keeps(table, example)).toList();
+          table.examples().stream().filter(example -> filter.keeps(table, example)).toList();
       if (!metrics.equals(table.metrics()) || !examples.equals(table.examples())) {
         Table.Builder discreet = table.toBuilder().withoutQueries();
         metrics.forEach(discreet::metric);
@@ -65,20 +65,20 @@ final class Discretion {
         changed.add(discreet.build());
       }
     }
-    return new Shown(whole.with(changed), List.copyOf(discretion.dropped));
+    return new Shown(whole.with(changed), List.copyOf(filter.dropped));
   }
 
   /** Whether any metric or example needs the guard's verdict, for which PII must be traced. */
   static boolean mayDrop(Catalog whole) {
-    Discretion discretion = new Discretion(whole);
-    return !discretion.hidden.isEmpty()
+    HiddenNameFilter filter = new HiddenNameFilter(whole);
+    return !filter.hidden.isEmpty()
         && whole.tables().stream()
             .flatMap(
                 table ->
                     Stream.concat(
                         table.metrics().stream().map(Metric::sql),
                         table.examples().stream().map(Example::sql)))
-            .anyMatch(discretion::mayReachHidden);
+            .anyMatch(filter::mayReachHidden);
   }
 
   /** Through MEASURE, SQL can reach a name that it does not spell. */
@@ -87,9 +87,7 @@ final class Discretion {
   }
 
   private boolean keeps(Table table, Metric metric) {
-    String use =
-        "SELECT MEASURE(%s) FROM %s"
-            .formatted(whole.dialect().quote(metric.name()), whole.displayName(table.name()));
+    String use = metric.totalQuery(table.name(), whole.dialect());
     return keeps(table, "metric " + metric.name(), metric.sql(), use);
   }
 

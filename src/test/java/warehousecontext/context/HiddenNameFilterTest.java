@@ -17,7 +17,7 @@ import warehousecontext.context.TableDescription.MetricEntry;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 
-class DiscretionTest {
+class HiddenNameFilterTest {
   @TempDir static Path folder;
   private static TestWarehouse warehouse;
   private static WarehouseContext context;
@@ -36,6 +36,7 @@ class DiscretionTest {
             """
             tables:
               layoffs: {hidden: true}
+              parts: {metrics: {cost: {sql: sum(cost)}}}
               orders:
                 columns: {cost: {hidden: true}, $ Kick Back: {hidden: true}}
                 metrics:
@@ -44,6 +45,7 @@ class DiscretionTest {
                   charges: {sql: "count(*) FILTER (WHERE kind = 'cost')"}
                   margin: {sql: sum(amount - COST)}
                   rate: {sql: MEASURE(margin) / MEASURE(revenue)}
+                  yield: {sql: MEASURE(revenue) / MEASURE(parts.cost)}
                   bribes: {sql: 'sum("$ Kick Back")'}
                 examples:
                   - {question: Parts, sql: SELECT cost FROM parts}
@@ -71,7 +73,7 @@ class DiscretionTest {
 
     assertThat(orders.metrics())
         .map(MetricEntry::name)
-        .containsExactly("revenue", "doubled", "charges");
+        .containsExactly("revenue", "doubled", "charges", "yield");
     assertThat(orders.examples()).map(ExampleEntry::question).containsExactly("Parts");
     assertThat(context.listTables("margin leavers", 9, 0).total()).isZero();
     assertThat(Json.write(measure("charges").rows())).isEqualTo("[[1]]");
@@ -81,7 +83,7 @@ class DiscretionTest {
   void aMetricThatIsLeftOutIsAsUnknownAsAMissingOne() {
     assertThatThrownBy(() -> measure("rate"))
         .hasMessage(
-            "No table in this FROM has the metric rate. There are: revenue, doubled, charges.");
+            "No table in this FROM has the metric rate. There are: revenue, doubled, charges, yield.");
   }
 
   @Test

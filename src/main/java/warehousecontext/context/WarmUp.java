@@ -9,8 +9,8 @@ import warehousecontext.guard.GuardedQuery;
 import warehousecontext.sql.Dialect;
 
 /** Loads the classes that a first query needs, without waiting for a warehouse. */
-public final class Rehearsal {
-  private Rehearsal() {}
+public final class WarmUp {
+  private WarmUp() {}
 
   /** Guards a typical query on a table that does not exist, and writes a result. Nothing runs. */
   public static void run(Dialect dialect) {
