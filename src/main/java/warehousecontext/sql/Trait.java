@@ -72,6 +72,8 @@ public enum Trait {
   LATER_CTES_VISIBLE,
   /** A recursion's column that starts as a bare NULL holds nothing, and may lose values unseen. */
   NULL_STARTS_EMPTY,
+  /** A recursion does not convert the values of later steps to the types of the first. */
+  UNTYPED_RECURSION,
   /** {@code t TABLESAMPLE (…) alias}, and not {@code t alias TABLESAMPLE (…)}. */
   SAMPLE_BEFORE_ALIAS,
   /** Blocks and seeds count rows, so that a sample does not depend on how long their values are. */

@@ -33,6 +33,46 @@ sqlite: = SELECT p.id, t.title, max(t.id) FROM PEOPLE p, teams t GROUP BY p.id, 
 ! SELECT concat(email, max(team)) FROM PEOPLE
 ! SELECT concat(email, '') FROM PEOPLE UNION ALL SELECT GUESS
 duckdb postgres: ! SELECT count(*) FROM PEOPLE GROUP BY ROLLUP (id, born)
+duckdb postgres: ! SELECT count(*) FROM PEOPLE GROUP BY ROLLUP ((id, born))
+= SELECT id, concat(trim(email), ' ', upper(substr(phone, 1, 1))) FROM PEOPLE
+= SELECT id, CAST(concat(email, 'a') AS CHAR(60)), count(*) FROM PEOPLE GROUP BY 1, 2
++ SELECT concat(abs(CAST(email AS DECIMAL)), '') FROM PEOPLE
+= SELECT id, concat(upper(CASE WHEN born IS NULL THEN 'a' ELSE 'b' END), 'c') FROM PEOPLE
+! SELECT count(x) FROM (SELECT concat(nullif(email, GUESS), '') AS x FROM PEOPLE) t
+! SELECT concat(trim(max(email)), '') FROM PEOPLE
+! SELECT coalesce(email, 'none') FROM PEOPLE
+duckdb postgres: ! SELECT concat(trim(unnest(string_to_array(email, '1'))), '') FROM PEOPLE
+
+# DISTINCT beside a key
+= SELECT DISTINCT born, email, p.id, 7, 'a', NULL FROM PEOPLE p JOIN teams t ON t.id <= p.team
+= SELECT DISTINCT concat(email, born), p.id, t.id % 2 FROM PEOPLE p, teams t ORDER BY p.id DESC, 3 LIMIT 5
+= SELECT count(*), count(born), count(DISTINCT born) FROM (SELECT DISTINCT born, p.id FROM PEOPLE p, teams t) d
+= SELECT DISTINCT born, id FROM PEOPLE WHERE id < 0
++ SELECT id FROM (SELECT DISTINCT born, id FROM PEOPLE) d LIMIT 3
+! SELECT DISTINCT born, team FROM PEOPLE
+! SELECT DISTINCT a.id, b.born FROM PEOPLE a, PEOPLE b
+! SELECT DISTINCT id, born FROM PEOPLE ORDER BY 2
+! SELECT DISTINCT id, born, count(*) OVER () FROM PEOPLE
+
+# Columns of a union or a recursion that can only be masked
+duckdb sqlite mysql: = WITH RECURSIVE r AS (SELECT id, email AS who, CAST(NULL AS CHAR(40)) AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT * FROM r
++ WITH RECURSIVE r AS (SELECT id, email AS who, CAST(NULL AS CHAR(40)) AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT count(who), count(DISTINCT who) FROM r WHERE who IS NOT NULL
+= WITH RECURSIVE r AS (SELECT id, email AS who, CAST(email AS CHAR(400)) AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, CAST(concat(r.x, ' > ', p.email) AS CHAR(400)) FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT * FROM r
++ WITH RECURSIVE r AS (SELECT id, email AS who, email AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, concat(r.x, ' > ', p.email) FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT * FROM r LIMIT 9
++ WITH RECURSIVE r AS (SELECT id, email AS who, CAST(NULL AS DECIMAL) AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT * FROM r
+! WITH RECURSIVE r AS (SELECT id, email AS who, CAST(NULL AS CHAR(40)) AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT count(x) FROM r
+! WITH RECURSIVE r AS (SELECT id, email AS who, CAST(NULL AS CHAR(40)) AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT id FROM r WHERE x IS NULL
+! WITH RECURSIVE r AS (SELECT id, email AS who, CAST(NULL AS CHAR(40)) AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT id FROM r WHERE x = who
+! WITH RECURSIVE r AS (SELECT id, email AS who, CAST(NULL AS CHAR(40)) AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT id FROM r ORDER BY x
+! WITH RECURSIVE r AS (SELECT id, email AS who, GUESS AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT * FROM r
+sqlite: = WITH RECURSIVE r AS (SELECT id, email AS who, NULL AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT * FROM r WHERE x IS NOT NULL
+duckdb postgres: ! WITH RECURSIVE r AS (SELECT id, email AS who, NULL AS x FROM PEOPLE WHERE id = 1 UNION ALL SELECT p.id, p.email, r.who FROM PEOPLE p JOIN r ON p.id IN (r.id * 2, r.id * 2 + 1)) SELECT * FROM r
+= SELECT id, email FROM PEOPLE UNION ALL SELECT id, concat(email, born) FROM PEOPLE
++ SELECT concat(email, born) FROM PEOPLE UNION ALL SELECT NULL
+! SELECT id, CAST(email AS CHAR(9)) FROM PEOPLE UNION ALL SELECT id, email FROM PEOPLE ORDER BY 2
+! SELECT DISTINCT email FROM PEOPLE UNION ALL SELECT concat(email, '') FROM PEOPLE
+! SELECT id FROM PEOPLE WHERE email IN (SELECT phone FROM PEOPLE UNION ALL SELECT CAST(NULL AS CHAR(9)))
+duckdb postgres mysql: ! (SELECT email FROM PEOPLE UNION ALL SELECT concat(email, '') FROM PEOPLE) UNION SELECT phone FROM PEOPLE
 
 # Matches
 = SELECT email, count(*), min(id) FROM PEOPLE GROUP BY email HAVING count(*) > 1

@@ -2,7 +2,6 @@ package warehousecontext.guard.privacy;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
@@ -15,14 +14,19 @@ import warehousecontext.sql.SqlFunction;
 /** Tells the concatenations of personal data that can be masked whole. */
 public record Concatenations(Analysis analysis) {
   /**
-   * Whether this joins personal text with other text, and does no more with it.
+   * Whether this joins personal text with other text.
    *
-   * <p>{@code first_name || ' ' || coalesce(last_name, '')}
+   * <p>{@code trim(first_name) || ' ' || coalesce(last_name, '')}
+   *
+   * <p>None of it is ever computed, so a function in it can neither fail nor take time.
    */
   public boolean isPersonal(Expr value) {
-    return operands(value.unwrapped()).isPresent()
-        && onlyJoins(value)
-        && !personalIn(value).isEmpty();
+    return joins(uncast(value)) && canBeLeftOut(value) && !personalIn(value).isEmpty();
+  }
+
+  /** What is inside any casts and parentheses. */
+  static Expr uncast(Expr value) {
+    return value.unwrapped() instanceof Cast cast ? uncast(cast.value()) : value.unwrapped();
   }
 
   /** The personal columns in an expression. */
@@ -33,15 +37,11 @@ public record Concatenations(Analysis analysis) {
     return columns;
   }
 
-  private boolean onlyJoins(Expr part) {
-    Expr value = part.unwrapped();
-    Optional<List<Expr>> operands = operands(value);
-    if (value instanceof Cast
-        || (value instanceof Call call && call.has(SqlFunction.Flag.PASSES_ON) && call.isPlain())) {
-      operands = Optional.of(value.children());
-    }
-    if (operands.isPresent()) {
-      return operands.get().stream().allMatch(this::onlyJoins);
+  private boolean canBeLeftOut(Expr part) {
+    Expr value = uncast(part);
+    if (joins(value)
+        || (value instanceof Call call && call.function().kind() == SqlFunction.Kind.SCALAR)) {
+      return value.children().stream().allMatch(this::canBeLeftOut);
     }
     // The mask takes the place of all of it, so no part may change how many rows there are.
     return value instanceof Expr.Column
@@ -53,14 +53,10 @@ public record Concatenations(Analysis analysis) {
                         && call.function().kind() != SqlFunction.Kind.SCALAR));
   }
 
-  private static Optional<List<Expr>> operands(Expr value) {
-    boolean joins =
-        value instanceof Expr.Chain chain
-            ? IntStream.range(0, chain.parts().size())
-                .allMatch(i -> (i % 2 == 1) == chain.parts().get(i).equals(Operator.infix("||")))
-            : value instanceof Call call
-                && call.has(SqlFunction.Flag.CONCATENATES)
-                && call.isPlain();
-    return joins ? Optional.of(value.children()) : Optional.empty();
+  private static boolean joins(Expr value) {
+    return value instanceof Expr.Chain chain
+        ? IntStream.range(0, chain.parts().size())
+            .allMatch(i -> (i % 2 == 1) == chain.parts().get(i).equals(Operator.infix("||")))
+        : value instanceof Call call && call.has(SqlFunction.Flag.CONCATENATES) && call.isPlain();
   }
 }

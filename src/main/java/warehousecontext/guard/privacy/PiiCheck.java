@@ -30,6 +30,7 @@ public final class PiiCheck {
   private static final Set<Use> OPENED_BY_MATCH =
       EnumSet.of(
           Use.GROUP_KEY,
+          Use.ROLLUP_KEY,
           Use.DISTINCT,
           Use.SET_OPERATION,
           Use.JOIN_CONDITION,
@@ -85,6 +86,7 @@ public final class PiiCheck {
     }
     return switch (use.use()) {
       case GROUP_KEY -> "Group by its table's key too, or by another column. ";
+      case ROLLUP_KEY -> "Group by its table's key alone, and join the result to the table. ";
       case GROUPED_ITEM -> "Put it in GROUP BY beside its table's key, or leave it out. ";
       case PIVOT_GROUP -> "Pivot a subquery that selects only the columns needed. ";
       default -> "Filter, join, group and sort by another column, such as an id. ";

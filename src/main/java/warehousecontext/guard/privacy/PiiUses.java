@@ -47,13 +47,24 @@ public final class PiiUses {
     List<Expr> keys = query.orderBy().stream().map(Sort::key).toList();
     query.selects().forEach(select -> keys(keys, select, at(Use.SORT_KEY)::walk));
     if (query.body() instanceof Query.Select select) {
-      select(select, result);
+      select(RidingKeys.groupedIfDistinct(select, query.orderBy(), analysis), result);
     } else {
-      compound((Query.Compound) query.body(), query.selects(), result);
+      Query.Compound compound = (Query.Compound) query.body();
+      IdleColumns idle = new IdleColumns(analysis);
+      idle.values(compound).forEach(value -> leftOut(value, result));
+      compound(idle.replaced(compound, Expr.Keyword.NULL), result);
     }
   }
 
-  private void compound(Query.Compound compound, List<Query.Select> selects, Site result) {
+  /** Notes a value that the mask replaces where it is made. */
+  private void leftOut(Expr value, Site result) {
+    concatenations
+        .personalIn(value)
+        .forEach((result.use().allowed ? at(Use.CONCATENATED) : result)::column);
+  }
+
+  private void compound(Query.Compound compound, Site result) {
+    List<Query.Select> selects = Query.of(compound).selects();
     compound.branches().forEach(branch -> query(branch, result));
     for (Query.SetOperator operator : new LinkedHashSet<>(compound.operators())) {
       Site site = new Site(this, Use.SET_OPERATION, operator.toString(), null);
@@ -62,7 +73,9 @@ public final class PiiUses {
             select -> wholeItems(select).forEach(operator.byName() ? site::walk : site::compare));
       }
     }
-    UnionColumns columns = new UnionColumns(analysis, result.use() == Use.RECURSES);
+    boolean converts =
+        result.use() == Use.RECURSES && !analysis.dialect().has(Trait.UNTYPED_RECURSION);
+    UnionColumns columns = new UnionColumns(analysis, converts);
     columns
         .mixed(selects)
         .forEach(
@@ -80,7 +93,9 @@ public final class PiiUses {
 
   private void select(Query.Select select, Site result) {
     Set<Expr> riding = RidingKeys.of(select, analysis);
-    keys(select.groupBy(), select, key -> groupKey(key, riding));
+    boolean rollsUp = select.groupKeys().stream().anyMatch(Expr.Grouping.class::isInstance);
+    Site splitting = at(rollsUp ? Use.ROLLUP_KEY : Use.GROUP_KEY);
+    keys(select.groupBy(), select, key -> groupKey(key, riding, splitting));
     for (Expr value : select.values()) {
       if (isWhole(value)) {
         wholeItem(value, select, result);
@@ -97,25 +112,27 @@ public final class PiiUses {
     }
   }
 
-  private void groupKey(Expr key, Set<Expr> riding) {
+  private void groupKey(Expr key, Set<Expr> riding, Site splitting) {
     if (riding.contains(key)) {
       concatenations.personalIn(key).forEach(at(Use.RIDING)::column);
     } else {
-      at(Use.GROUP_KEY).compare(key);
+      splitting.compare(key);
     }
   }
 
   private void wholeItem(Expr value, Query.Select select, Site result) {
-    List<Expr.Column> columns = concatenations.personalIn(value);
-    boolean joined = !(value instanceof Expr.Column) && result.use().allowed;
-    columns.forEach((joined ? at(Use.CONCATENATED) : result)::column);
+    if (value instanceof Expr.Column column) {
+      result.column(column);
+    } else {
+      leftOut(value, result);
+    }
     if (select.distinct() && select.distinctOn().isEmpty()) {
       at(Use.DISTINCT).compare(value);
     }
     if (select.groups() && !analysis.dialect().has(Trait.UNGROUPED_COLUMNS)) {
       // The mask would make an answer of what the warehouse rejects.
       List<Expr> keys = select.groupKeys();
-      columns.stream()
+      concatenations.personalIn(value).stream()
           .filter(column -> keys.stream().noneMatch(key -> key.any(column::equals)))
           .forEach(at(Use.GROUPED_ITEM)::column);
     }

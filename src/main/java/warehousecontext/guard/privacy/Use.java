@@ -11,7 +11,7 @@ public enum Use {
   /** The argument of {@code count}, which shows only whether it is null. */
   COUNTED(true, "in a count"),
   NULL_TESTED(true, "in IS NULL"),
-  /** Part of a select item that only joins text, and is masked whole. */
+  /** Part of a select item that only joins text, or of one of the {@link IdleColumns}. */
   CONCATENATED(true, "in a concatenation"),
   /** One of the {@link RidingKeys}. */
   RIDING(true, "beside its table's key"),
@@ -30,6 +30,8 @@ public enum Use {
   PARTITION_KEY("in PARTITION BY"),
   SORT_KEY("in ORDER BY"),
   GROUP_KEY("in GROUP BY"),
+  /** It cannot ride along: a subtotal's row would get a value where it has null. */
+  ROLLUP_KEY("in GROUP BY with ROLLUP, CUBE or GROUPING SETS"),
   GROUPED_ITEM("in the select list of a grouped query"),
   DISTINCT("under DISTINCT"),
   DISTINCT_KEY("in DISTINCT ON"),

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import warehousecontext.guard.privacy.Concatenations;
+import warehousecontext.guard.privacy.IdleColumns;
 import warehousecontext.guard.privacy.PiiUse;
 import warehousecontext.guard.privacy.RidingKeys;
 import warehousecontext.guard.privacy.Use;
@@ -19,7 +20,7 @@ import warehousecontext.sql.Trait;
 
 /**
  * Takes out the personal values that no result depends on: keys that only ride along in a GROUP BY,
- * and concatenations, which can only be masked.
+ * and concatenations and {@link IdleColumns}, which can only be masked.
  *
  * <p>{@code SELECT id, a || b AS who … GROUP BY id, a, b} becomes {@code SELECT id, '***' … GROUP
  * BY id}
@@ -36,8 +37,13 @@ public record DropIdlePii(List<PiiUse> uses) implements Rewrite {
     return new Rewriter() {
       @Override
       public Query query(Query part) {
+        if (part.body() instanceof Query.Select select) {
+          Query.Select grouped = RidingKeys.groupedIfDistinct(select, part.orderBy(), analysis);
+          return super.query(dropped(part, grouped, analysis));
+        }
+        Query.Compound union = (Query.Compound) part.body();
         return super.query(
-            part.body() instanceof Query.Select select ? dropped(part, select, analysis) : part);
+            part.withBody(new IdleColumns(analysis).replaced(union, MaskOutputs.MASK)));
       }
     }.query(query);
   }
