@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Table;
 import warehousecontext.guard.grain.JoinGraph.Fixed;
 import warehousecontext.guard.grain.JoinGraph.Node;
+import warehousecontext.guard.grain.JoinGraph.Slot;
 
 /**
  * Finds a table of many rows that no condition ties to the others, as when a join is forgotten.
@@ -57,6 +59,30 @@ final class Crossings {
       }
     }
     return Optional.empty();
+  }
+
+  /** Two tables that have a known join, and of which each has several rows for one of the other. */
+  Optional<List<Node>> forgottenJoin(Set<Slot> group, Catalog catalog) {
+    for (Node one : graph.nodes) {
+      Table table = one.table;
+      if (table != null && one.many) {
+        Optional<Node> other =
+            find(Set.of(one), graph.fix(Set.of(one), group), catalog)
+                .filter(node -> isKnownJoin(table, node, catalog))
+                .filter(n -> find(Set.of(n), graph.fix(Set.of(n), group), catalog).isPresent());
+        if (other.isPresent()) {
+          return Optional.of(List.of(one, other.get()));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isKnownJoin(Table table, Node other, Catalog catalog) {
+    Table to = other.table;
+    return to != null
+        && !to.name().equals(table.name())
+        && catalog.joins(table).stream().anyMatch(join -> join.table().equals(to.name()));
   }
 
   /**

@@ -105,7 +105,19 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
         .map(
             repeat ->
                 message(call, "row that it tests", repeat, repeat.rewrite(analysis.catalog())))
-        .map(message -> message + " Or use count(DISTINCT CASE WHEN condition THEN key END).");
+        .map(message -> message + " Or use count(DISTINCT CASE WHEN condition THEN key END).")
+        .or(() -> unjoined(all).flatMap(found -> unjoined(narrowed(call, condition))));
+  }
+
+  private Optional<String> unjoined(Repeats rows) {
+    Crossings crossings = rows.joins().graph.crossings;
+    return crossings
+        .forgottenJoin(rows.group(), analysis.catalog())
+        .map(
+            pair ->
+                "%s counts each row of %s once for each row of %s. Join them on a condition."
+                    .formatted(
+                        rows.aggregate().function().name(), pair.get(0).name, pair.get(1).name));
   }
 
   private static boolean repeatsEveryTable(Repeats rows) {

@@ -73,7 +73,7 @@ record Inside(Analysis analysis, Query query, List<String> columns) {
     if (node.depth >= JoinReader.DEEPEST
         || !TopRows.keepsSeveral(query)
         || node.mayPickRank
-        || fixed.stream().anyMatch(column -> new JoinGraph.Slot(node, column).isWindow())
+        || fixed.stream().anyMatch(column -> values(column).stream().anyMatch(Inside::hasWindow))
         || branches.stream().anyMatch(Inside::mayPickOne)) {
       return List.of();
     }
@@ -92,6 +92,16 @@ record Inside(Analysis analysis, Query query, List<String> columns) {
   private static boolean mayPickOne(Query.Select select) {
     return !select.distinctOn().isEmpty()
         || !Conjunct.of(select.qualify()).stream().allMatch(TopRows::keepsSeveral);
+  }
+
+  /** Whether a column may be a ranking: it is computed, and there is a window to compute it. */
+  boolean mayRank(String column) {
+    return branches().stream().flatMap(b -> b.values().stream()).anyMatch(Inside::hasWindow)
+        && values(column).stream().anyMatch(value -> analysis.copyOf(value).isEmpty());
+  }
+
+  private static boolean hasWindow(Expr value) {
+    return value.anyCall(call -> call.over() != null);
   }
 
   /** What each branch gives for a column. */

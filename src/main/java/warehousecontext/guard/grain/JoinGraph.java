@@ -85,12 +85,6 @@ final class JoinGraph {
     boolean isKey() {
       return node.keys.contains(Set.of(column));
     }
-
-    /** Whether the query behind the node computes it with a window function. */
-    boolean isWindow() {
-      return node.inside != null
-          && node.inside.values(column).stream().anyMatch(v -> v.anyCall(c -> c.over() != null));
-    }
   }
 
   /** An equation: where it holds, rows that agree on {@code from} agree on {@code to}. */

@@ -332,12 +332,17 @@ final class JoinReader {
         node.filters.add(clause);
         node.many &= !lookedUp;
         node.mayPickRank |=
-            read.stream().anyMatch(Slot::isWindow) && !TopRows.keepsSeveral(conjunct);
+            read.stream().anyMatch(JoinReader::mayRank) && !TopRows.keepsSeveral(conjunct);
       }
       if (lookedUp || (tied.size() > 1 ? !decided.contains(node) : current)) {
         node.mayPickOne.add(clause);
       }
     }
+  }
+
+  private static boolean mayRank(Slot slot) {
+    Inside inside = slot.node().inside;
+    return inside != null && inside.mayRank(slot.column());
   }
 
   /** Notes that {@code by} decides {@code column}, if that is a slot, and returns its node. */
