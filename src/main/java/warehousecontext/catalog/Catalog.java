@@ -149,7 +149,7 @@ public final class Catalog {
   }
 
   public boolean isVisible(Table table) {
-    return !table.hidden() && names.served(table.name());
+    return !table.restrictions().hidden() && names.served(table.name());
   }
 
   /** The visible table that SQL means by this name. A null schema is the default one. */

@@ -19,17 +19,17 @@ final class Comments {
    * @param stored the same table as the warehouse gave it
    */
   static Table redacted(Table merged, Table stored) {
-    Table.Builder table = merged.toBuilder().changeColumns(column -> redacted(column, stored));
+    TableBuilder table = merged.toBuilder().changeColumns(column -> redacted(column, stored));
     // The measures of a metric view are described by their columns' comments.
-    for (Metric metric : merged.metrics()) {
+    for (Metric metric : merged.meaning().metrics()) {
       String comment = metric.description();
       if (comment != null && tells(comment) && merged.isMeasure(metric.name())) {
         table.metric(new Metric(metric.name(), metric.sql(), PersonalText.redact(comment)));
       }
     }
-    String description = merged.description();
+    String description = merged.meaning().description();
     boolean cleared = merged.columns().stream().allMatch(Column::piiCleared);
-    if (description != null && description.equals(stored.description()) && !cleared) {
+    if (description != null && description.equals(stored.meaning().description()) && !cleared) {
       table.description(PersonalText.redact(description));
     }
     return table.build();
@@ -53,7 +53,8 @@ final class Comments {
 
   /** Whether there is an identifier in a description, a code or a type. */
   static boolean mayTell(Table table) {
-    return table.columns().stream().anyMatch(Comments::mayTell) || tells(table.description());
+    return table.columns().stream().anyMatch(Comments::mayTell)
+        || tells(table.meaning().description());
   }
 
   private static boolean mayTell(Column column) {

@@ -106,7 +106,7 @@ final class Curation {
     return true;
   }
 
-  private static void describe(TableEntry entry, Table.Builder table) {
+  private static void describe(TableEntry entry, TableBuilder table) {
     table.description(entry.description());
     Optional.ofNullable(entry.owner()).ifPresent(table::owner);
     Optional.ofNullable(entry.status()).ifPresent(table::status);
@@ -120,7 +120,7 @@ final class Curation {
   }
 
   /** Sets the parts of an entry that name columns and other tables. */
-  private void link(TableEntry entry, TableName name, Table.Builder table) {
+  private void link(TableEntry entry, TableName name, TableBuilder table) {
     int line = entry.line();
     List<String> grain =
         entry.grain().stream().flatMap(each -> column(line, "grain", name, each).stream()).toList();
@@ -150,7 +150,7 @@ final class Curation {
     }
   }
 
-  private void applyColumn(ColumnEntry entry, TableName name, Table.Builder table) {
+  private void applyColumn(ColumnEntry entry, TableName name, TableBuilder table) {
     Optional<String> flag = entry.flag();
     List<String> covered = draft.columnsLike(name, entry.name());
     if (flag.isPresent() && covered.isEmpty()) {
@@ -185,7 +185,7 @@ final class Curation {
   }
 
   private void describeColumn(
-      ColumnEntry entry, TableName name, String stored, Table.Builder table) {
+      ColumnEntry entry, TableName name, String stored, TableBuilder table) {
     listedColumns.computeIfAbsent(name, unused -> new HashSet<>()).add(stored);
     if (entry.match()) {
       table.changeColumn(stored, Column::asMatchable);

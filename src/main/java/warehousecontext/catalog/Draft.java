@@ -90,8 +90,8 @@ public final class Draft {
     return names.display(name);
   }
 
-  public void change(TableName name, Consumer<Table.Builder> change) {
-    Table.Builder builder = table(name).toBuilder();
+  public void change(TableName name, Consumer<TableBuilder> change) {
+    TableBuilder builder = table(name).toBuilder();
     change.accept(builder);
     tables.put(name, builder.build());
   }
@@ -147,14 +147,15 @@ public final class Draft {
     }
     Set<String> invisible = new HashSet<>();
     for (Table table : tables.values()) {
-      if (table.hidden() || !names.served(table.name())) {
+      if (table.restrictions().hidden() || !names.served(table.name())) {
         invisible.add(displayName(table.name()));
       }
     }
     tables.replaceAll(
         (name, table) -> {
-          Table.Builder settled = table.toBuilder().key(table.grain()).grain(shownGrain(table));
-          if (invisible.contains(table.useInstead()) || table.status() == Status.CERTIFIED) {
+          TableBuilder settled = table.toBuilder().key(table.grain()).grain(shownGrain(table));
+          if (invisible.contains(table.meaning().useInstead())
+              || table.meaning().status() == Status.CERTIFIED) {
             settled.useInstead(null);
           }
           return settled.build();
@@ -167,7 +168,7 @@ public final class Draft {
     }
     Set<String> hidden = new HashSet<>();
     for (Table table : tables.values()) {
-      if (table.hidden()) {
+      if (table.restrictions().hidden()) {
         hidden.add(Names.lower(table.name().name()));
       }
       table.columns().stream()

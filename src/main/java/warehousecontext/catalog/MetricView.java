@@ -31,7 +31,7 @@ public final class MetricView {
         .forEach(entry -> expressions.put(key(entry.get("name")), "" + entry.get("expr")));
     List<String> measures = entries(definition, "measures").map(m -> key(m.get("name"))).toList();
 
-    Table.Builder described = view.toBuilder().viewSql(yaml);
+    TableBuilder described = view.toBuilder().viewSql(yaml);
     for (Column column : view.columns()) {
       if (measures.contains(key(column.name()))) {
         String call = "MEASURE(" + dialect.identifier(column.name()) + ")";

@@ -39,7 +39,7 @@ final class Names {
     this.rule = dialect.caseRule();
     for (Table table : metadata.tables()) {
       TableName name = table.name();
-      if (!table.granted()) {
+      if (!table.restrictions().granted()) {
         ungranted.add(name);
       }
       TableName key = new TableName(rule.key(name.schema()), rule.key(name.name()));

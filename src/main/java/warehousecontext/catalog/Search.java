@@ -60,14 +60,15 @@ public final class Search {
             stemmer::stems);
     examples =
         new WordIndex<>(
-            parts(preferredFirst, Table::examples),
+            parts(preferredFirst, table -> table.meaning().examples()),
             (example, text) -> text.add(Place.DESCRIPTION, example.item().question()),
             stemmer::stems);
   }
 
   private static List<FoundMetric> metrics(List<Table> tables, SemanticLayer semantics) {
     List<FoundMetric> all = new ArrayList<>();
-    parts(tables, Table::metrics).forEach(own -> all.add(new FoundMetric(own.table, own.item)));
+    parts(tables, table -> table.meaning().metrics())
+        .forEach(own -> all.add(new FoundMetric(own.table, own.item)));
     Set<String> names =
         all.stream().map(f -> Names.lower(f.metric.name())).collect(Collectors.toSet());
     for (MetricDefinition each : semantics.metrics()) {
@@ -153,17 +154,17 @@ public final class Search {
 
   private static void index(Table table, String defaultSchema, WordIndex.Text text) {
     text.add(Place.NAME, table.name().name());
-    table.synonyms().forEach(synonym -> text.add(Place.NAME, synonym));
-    text.add(Place.DESCRIPTION, table.description());
+    table.meaning().synonyms().forEach(synonym -> text.add(Place.NAME, synonym));
+    text.add(Place.DESCRIPTION, table.meaning().description());
     if (!table.name().schema().equals(defaultSchema)) {
       text.add(Place.DETAIL, table.name().schema());
     }
     table.visibleColumns().forEach(column -> index(table, column, Place.PART, text));
-    for (Metric metric : table.metrics()) {
+    for (Metric metric : table.meaning().metrics()) {
       text.add(Place.PART, metric.name());
       text.add(Place.DETAIL, metric.description());
     }
-    table.examples().forEach(example -> text.add(Place.DETAIL, example.question()));
+    table.meaning().examples().forEach(example -> text.add(Place.DETAIL, example.question()));
   }
 
   private static void index(Table table, Column column, Place ofName, WordIndex.Text text) {
@@ -176,7 +177,7 @@ public final class Search {
   }
 
   static int distrust(Table table) {
-    Status status = table.status();
+    Status status = table.meaning().status();
     if (status == null) {
       return 1;
     }

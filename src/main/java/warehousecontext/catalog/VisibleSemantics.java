@@ -154,7 +154,7 @@ final class VisibleSemantics {
   }
 
   private boolean isVisible(TableName table) {
-    return !draft.table(table).hidden() && draft.names.served(table);
+    return !draft.table(table).restrictions().hidden() && draft.names.served(table);
   }
 
   private List<String> hiddenColumns(TableName table) {

@@ -109,7 +109,7 @@ final class Descriptions {
     boolean redacted =
         snapshot.catalog().redacts(table)
             || columns.stream().map(ColumnEntry::profile).anyMatch(p -> p != null && p.redacted());
-    String shown = (first ? table.description() : "") + Json.write(columns);
+    String shown = (first ? table.meaning().description() : "") + Json.write(columns);
     return redacted && shown.contains(PersonalText.MASK);
   }
 
@@ -175,12 +175,12 @@ final class Descriptions {
     Optional<ValueSearch.Found> found = only(ValueSearch.Found.class, entries).stream().findAny();
     return new TableDescription(
         snapshot.display(table),
-        first ? Text.fitIfAny(table.description(), DESCRIPTION_BYTES) : null,
-        Text.fitIfAny(table.owner(), Listing.FIELD_BYTES),
+        first ? Text.fitIfAny(table.meaning().description(), DESCRIPTION_BYTES) : null,
+        Text.fitIfAny(table.meaning().owner(), Listing.FIELD_BYTES),
         Listing.status(table),
-        Text.fitIfAny(table.useInstead(), Listing.FIELD_BYTES),
+        Text.fitIfAny(table.meaning().useInstead(), Listing.FIELD_BYTES),
         grain(snapshot, table),
-        table.rowCount(),
+        table.storage().rowCount(),
         only(ColumnEntry.class, entries),
         next,
         only(JoinEntry.class, entries),

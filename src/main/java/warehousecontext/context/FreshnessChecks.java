@@ -99,7 +99,7 @@ final class FreshnessChecks {
     List<List<Table>> sources = tables.stream().map(one -> Beneath.sources(snapshot, one)).toList();
     Map<TableName, Memo<Freshness>> memos = new LinkedHashMap<>();
     tables.stream()
-        .filter(table -> table.expectedFreshnessHours() != null)
+        .filter(table -> table.recency().expectedFreshnessHours() != null)
         .forEach(table -> memos.put(table.name(), renewed(snapshot, table)));
     for (Table source : expected(sources.stream().flatMap(all -> all.stream().skip(1)))) {
       memos.computeIfAbsent(source.name(), name -> renewed(snapshot, source));
@@ -115,7 +115,8 @@ final class FreshnessChecks {
   private static List<Table> expected(Stream<Table> sources) {
     Set<TableName> seen = new HashSet<>();
     return sources
-        .filter(source -> source.expectedFreshnessHours() != null && seen.add(source.name()))
+        .filter(
+            source -> source.recency().expectedFreshnessHours() != null && seen.add(source.name()))
         .limit(MOST_UPSTREAM_CHECKS)
         .toList();
   }
@@ -128,7 +129,7 @@ final class FreshnessChecks {
     List<Freshness> named = new ArrayList<>();
     boolean unnamed =
         tables.stream()
-            .flatMap(t -> Stream.ofNullable(t.sourcesDue()))
+            .flatMap(t -> Stream.ofNullable(t.recency().sourcesDue()))
             .anyMatch(clock.instant()::isAfter);
     for (Table source : tables.subList(1, tables.size())) {
       if (snapshot.catalog().isVisible(source)) {
@@ -147,7 +148,7 @@ final class FreshnessChecks {
 
   private Freshness verdict(Snapshot snapshot, Table table, Cancellation cancellation) {
     Reading reading = read(snapshot, table, cancellation);
-    Double expected = table.expectedFreshnessHours();
+    Double expected = table.recency().expectedFreshnessHours();
     Instant at = reading.at();
     String status = "unknown";
     Number age = null;
@@ -170,7 +171,7 @@ final class FreshnessChecks {
   }
 
   private Reading read(Snapshot snapshot, Table table, Cancellation cancellation) {
-    String column = table.freshnessSql();
+    String column = table.recency().freshnessSql();
     if (column == null) {
       return recorded(table, "no freshness_column is known");
     }
@@ -214,7 +215,8 @@ final class FreshnessChecks {
   private Reading recorded(Table table, String obstacle) {
     Table.Change change =
         Stream.concat(
-                warehouse.lastChange(table.name()).stream(), Stream.ofNullable(table.lastChanged()))
+                warehouse.lastChange(table.name()).stream(),
+                Stream.ofNullable(table.recency().lastChanged()))
             .max(Comparator.comparing(Table.Change::at))
             .orElse(null);
     return change == null

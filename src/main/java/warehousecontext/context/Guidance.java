@@ -25,8 +25,8 @@ record Guidance(List<Object> first, List<Object> rest) {
         List.of(
             notes(table, agentNotes),
             joins(snapshot, table),
-            table.metrics().stream().map(Guidance::entry).toList(),
-            table.examples().stream().map(Guidance::entry).toList());
+            table.meaning().metrics().stream().map(Guidance::entry).toList(),
+            table.meaning().examples().stream().map(Guidance::entry).toList());
     int longest = kinds.stream().mapToInt(List::size).max().orElse(0);
     ReplySpace space = new ReplySpace(firstPageBytes);
     List<Object> first = new ArrayList<>();
@@ -43,7 +43,9 @@ record Guidance(List<Object> first, List<Object> rest) {
 
   private static List<String> notes(Table table, List<String> agentNotes) {
     return Stream.of(
-            Stream.ofNullable(table.withheld()), table.notes().stream(), agentNotes.stream())
+            Stream.ofNullable(table.restrictions().withheld()),
+            table.meaning().notes().stream(),
+            agentNotes.stream())
         .flatMap(notes -> notes)
         .map(note -> Text.fit(note, LONG_BYTES))
         .toList();

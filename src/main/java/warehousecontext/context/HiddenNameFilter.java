@@ -14,6 +14,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Example;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.Refusal;
 
@@ -55,11 +56,14 @@ final class HiddenNameFilter {
     List<Table> changed = new ArrayList<>();
     for (Table table : filter.hidden.isEmpty() ? List.<Table>of() : whole.tables()) {
       List<Metric> metrics =
-          table.metrics().stream().filter(metric -> filter.keeps(table, metric)).toList();
+          table.meaning().metrics().stream().filter(metric -> filter.keeps(table, metric)).toList();
       List<Example> examples =
-          table.examples().stream().filter(example -> filter.keeps(table, example)).toList();
-      if (!metrics.equals(table.metrics()) || !examples.equals(table.examples())) {
-        Table.Builder discreet = table.toBuilder().withoutQueries();
+          table.meaning().examples().stream()
+              .filter(example -> filter.keeps(table, example))
+              .toList();
+      if (!metrics.equals(table.meaning().metrics())
+          || !examples.equals(table.meaning().examples())) {
+        TableBuilder discreet = table.toBuilder().withoutQueries();
         metrics.forEach(discreet::metric);
         examples.forEach(discreet::example);
         changed.add(discreet.build());
@@ -76,8 +80,8 @@ final class HiddenNameFilter {
             .flatMap(
                 table ->
                     Stream.concat(
-                        table.metrics().stream().map(Metric::sql),
-                        table.examples().stream().map(Example::sql)))
+                        table.meaning().metrics().stream().map(Metric::sql),
+                        table.meaning().examples().stream().map(Example::sql)))
             .anyMatch(filter::mayReachHidden);
   }
 

@@ -48,7 +48,7 @@ final class Listing {
   }
 
   static @Nullable String status(Table table) {
-    return table.status() == null ? null : table.status().label();
+    return table.meaning().status() == null ? null : table.meaning().status().label();
   }
 
   private static List<Term> terms(Catalog catalog, String words) {
@@ -92,10 +92,10 @@ final class Listing {
             .toList();
     return new Entry(
         snapshot.display(table),
-        Text.fitIfAny(table.description(), DESCRIPTION_BYTES),
-        Text.fitIfAny(table.owner(), FIELD_BYTES),
+        Text.fitIfAny(table.meaning().description(), DESCRIPTION_BYTES),
+        Text.fitIfAny(table.meaning().owner(), FIELD_BYTES),
         status(table),
-        Text.fitIfAny(table.useInstead(), FIELD_BYTES),
+        Text.fitIfAny(table.meaning().useInstead(), FIELD_BYTES),
         new ReplySpace(MATCHED_BYTES).prefix(matched));
   }
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Search;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.catalog.semantic.Formula;
 import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.context.TableDescription.ColumnEntry;
@@ -87,7 +88,7 @@ final class MetricDescriptions {
   }
 
   private static Stream<ColumnEntry> dimensions(List<Column> shared, String words) {
-    Table.Builder table = Table.builder("", NAME);
+    TableBuilder table = Table.builder("", NAME);
     shared.forEach(table::column);
     return (words.isEmpty() ? shared : new Search.Columns(words).in(table.build()))
         .stream()

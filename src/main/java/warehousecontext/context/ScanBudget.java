@@ -20,6 +20,6 @@ public final class ScanBudget {
   private static boolean isSmall(Snapshot snapshot, Table table) {
     return Beneath.isLive(table)
         ? table.definition() != null && snapshot.tracer().obstacle(table.name()).isEmpty()
-        : table.rowCount() != null && table.rowCount() <= MOST_BILLED_ROWS;
+        : table.storage().rowCount() != null && table.storage().rowCount() <= MOST_BILLED_ROWS;
   }
 }

@@ -21,8 +21,9 @@ record TableWarnings(Snapshot snapshot, Table table) {
     List<Table> read = Beneath.read(snapshot, table);
     List<Warning> warnings = new ArrayList<>();
     deprecated(read).ifPresent(warnings::add);
-    if (table.rowSecurity() != RowSecurity.NONE
-        || read.stream().anyMatch(one -> one.rowSecurity() == RowSecurity.THROUGH_VIEWS)) {
+    if (table.restrictions().rowSecurity() != RowSecurity.NONE
+        || read.stream()
+            .anyMatch(one -> one.restrictions().rowSecurity() == RowSecurity.THROUGH_VIEWS)) {
       warnings.add(
           new Warning(
               "row_security",
@@ -33,14 +34,18 @@ record TableWarnings(Snapshot snapshot, Table table) {
   }
 
   private Optional<Warning> deprecated(List<Table> read) {
-    if (table.status() == Status.DEPRECATED || table.status() == Status.RAW) {
-      String state = table.status() == Status.RAW ? " holds raw data." : " is deprecated.";
+    if (table.meaning().status() == Status.DEPRECATED || table.meaning().status() == Status.RAW) {
+      String state =
+          table.meaning().status() == Status.RAW ? " holds raw data." : " is deprecated.";
       return Optional.of(new Warning("deprecated", name() + state + successor(table)));
     }
     // Views are meant to read raw data, and a successor may be a view of what it replaces.
     List<String> names = read.stream().map(snapshot::display).toList();
     return read.stream()
-        .filter(one -> one.status() == Status.DEPRECATED && !names.contains(one.useInstead()))
+        .filter(
+            one ->
+                one.meaning().status() == Status.DEPRECATED
+                    && !names.contains(one.meaning().useInstead()))
         .findFirst()
         .map(
             old ->
@@ -51,9 +56,9 @@ record TableWarnings(Snapshot snapshot, Table table) {
   }
 
   private static String successor(Table old) {
-    return old.useInstead() == null
+    return old.meaning().useInstead() == null
         ? " Look for a certified table with list_tables."
-        : " Use " + Text.fit(old.useInstead(), Listing.FIELD_BYTES) + " instead.";
+        : " Use " + Text.fit(old.meaning().useInstead(), Listing.FIELD_BYTES) + " instead.";
   }
 
   Optional<Warning> stale(FreshnessChecks.Staleness staleness) {

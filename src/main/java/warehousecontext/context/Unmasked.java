@@ -32,7 +32,7 @@ final class Unmasked {
   private static List<String> opened(Table old, Table table, Snapshot after) {
     Set<String> concealed =
         old.columns().stream()
-            .filter(column -> old.hidden() || old.conceals(column))
+            .filter(column -> old.restrictions().hidden() || old.conceals(column))
             .map(Column::name)
             .collect(Collectors.toSet());
     return table.columns().stream()

@@ -86,7 +86,7 @@ public final class Guard {
     String sql =
         "SELECT max(%s) FROM %s.%s"
             .formatted(
-                table.freshnessSql(),
+                table.recency().freshnessSql(),
                 dialect.quote(table.name().schema()),
                 dialect.quote(table.name().name()));
     return check(

@@ -13,6 +13,7 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.guard.parse.StoredSql;
@@ -62,7 +63,7 @@ final class DefinitionResolver implements Tables, RowFlow.Sources {
     this.catalog = catalog;
     this.owner = owner;
     this.stored = new DefinitionTables(catalog, owner);
-    this.dbt = Optional.ofNullable(owner.dbt()).orElse(NO_MODEL);
+    this.dbt = Optional.ofNullable(owner.sources().dbt()).orElse(NO_MODEL);
   }
 
   /** The result's columns in order; or throws a {@link Refusal}. */
@@ -161,7 +162,7 @@ final class DefinitionResolver implements Tables, RowFlow.Sources {
 
   private Table addEphemeral(DbtModel.Ephemeral model, List<Output> outputs) {
     TableName name = new TableName("", model.cte());
-    Table.Builder table = Table.builder(name);
+    TableBuilder table = Table.builder(name);
     for (Output output : outputs) {
       List<Inputs> parts = new ArrayList<>(List.of(output.inputs()));
       Value value = output.value();

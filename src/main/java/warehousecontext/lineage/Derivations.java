@@ -50,9 +50,9 @@ final class Derivations {
           Table was = old.table(name).orElseThrow();
           Table is = catalog.table(name).orElseThrow();
           if (was.kind() == is.kind()
-              && Objects.equals(was.viewSql(), is.viewSql())
-              && Objects.equals(was.dbt(), is.dbt())
-              && was.upstream().equals(is.upstream())) {
+              && Objects.equals(was.sources().viewSql(), is.sources().viewSql())
+              && Objects.equals(was.sources().dbt(), is.sources().dbt())
+              && was.sources().upstream().equals(is.sources().upstream())) {
             known.put(name, derivation);
           }
         });
@@ -132,7 +132,7 @@ final class Derivations {
     for (int i = 0; i < stored.size(); i++) {
       String name = stored.get(i).name();
       Set<Integer> candidates = new LinkedHashSet<>();
-      boolean positional = table.viewSql() != null && i < outputs.size();
+      boolean positional = table.sources().viewSql() != null && i < outputs.size();
       if (positional) {
         candidates.add(i);
       }
@@ -158,7 +158,7 @@ final class Derivations {
     return new Derivation(
         read,
         columns,
-        table.viewSql() == null ? List.of() : unplaced,
+        table.sources().viewSql() == null ? List.of() : unplaced,
         resolver.comparisons(),
         resolver.flagged(),
         null);
@@ -176,7 +176,7 @@ final class Derivations {
       if (namesakes.shows().size() == 1) {
         columns.put(column.name(), namesakes.copying(namesakes.shows().get(0)));
       } else if (namesakes.shows().isEmpty()
-          && table.dbt() != null
+          && table.sources().dbt() != null
           && ColumnTypes.holdsText(column)) {
         columns.put(column.name(), anything);
       }

@@ -91,10 +91,10 @@ final class Mentions {
 
   /** The parents that the warehouse, dbt or the catalog states. */
   static List<TableName> knownParents(Table table) {
-    DbtModel dbt = table.dbt();
+    DbtModel dbt = table.sources().dbt();
     return dbt == null
-        ? table.upstream()
-        : Stream.concat(table.upstream().stream(), dbt.relations().values().stream())
+        ? table.sources().upstream()
+        : Stream.concat(table.sources().upstream().stream(), dbt.relations().values().stream())
             .filter(parent -> !parent.equals(table.name()))
             .distinct()
             .toList();
@@ -102,7 +102,7 @@ final class Mentions {
 
   /** Whether dbt flags a column of an ancestor that has no table here. */
   static boolean flaggedElsewhere(Table table) {
-    DbtModel dbt = table.dbt();
+    DbtModel dbt = table.sources().dbt();
     return dbt != null
         && (dbt.absent().values().stream().anyMatch(flags -> !flags.isEmpty())
             || dbt.ephemerals().stream().anyMatch(model -> !model.piiColumns().isEmpty()));

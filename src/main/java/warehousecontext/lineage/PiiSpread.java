@@ -70,13 +70,13 @@ final class PiiSpread {
   /** Whether an edge of any kind could end in a column that passes {@code test}. */
   static boolean mayReach(Catalog catalog, Predicate<Column> test) {
     Set<TableName> targets = new HashSet<>();
-    catalog.allTables().forEach(table -> targets.addAll(table.partitionOf()));
+    catalog.allTables().forEach(table -> targets.addAll(table.storage().partitionOf()));
     catalog.allTables().forEach(t -> t.foreignKeys().forEach(key -> targets.add(key.target())));
     List<Table> tested =
         catalog.allTables().stream().filter(t -> t.columns().stream().anyMatch(test)).toList();
     for (Table table : tested) {
       if (table.isBuilt()
-          || !table.partitionOf().isEmpty()
+          || !table.storage().partitionOf().isEmpty()
           || targets.contains(table.name())
           || table.columns().stream()
               .anyMatch(c -> c.generatedAs() != null || (test.test(c) && refers(table, c)))) {
@@ -91,7 +91,7 @@ final class PiiSpread {
   }
 
   private static boolean refers(Table table, Column column) {
-    return table.rowTypes().containsKey(column.name())
+    return table.storage().rowTypes().containsKey(column.name())
         || table.foreignKeys().stream().anyMatch(key -> key.columns().contains(column.name()));
   }
 
@@ -113,7 +113,7 @@ final class PiiSpread {
   }
 
   private Table marked(Table table, boolean overConcealed) {
-    String sql = overConcealed ? table.viewSql() : null;
+    String sql = overConcealed ? table.sources().viewSql() : null;
     return table.toBuilder()
         .readsConcealed(overConcealed)
         .reads(sql == null ? List.of() : List.copyOf(mentions.tablesIn(sql, table.name())))
@@ -135,7 +135,7 @@ final class PiiSpread {
     }
     if (catalog
         .table(target.table())
-        .filter(table -> source.table().equals(table.rowTypes().get(target.column())))
+        .filter(table -> source.table().equals(table.storage().rowTypes().get(target.column())))
         .isPresent()) {
       return PiiKind.IN_FIELD;
     }
@@ -164,7 +164,9 @@ final class PiiSpread {
   private void start(Table table) {
     TableName name = table.name();
     List<Table> wholes =
-        table.partitionOf().stream().flatMap(whole -> catalog.table(whole).stream()).toList();
+        table.storage().partitionOf().stream()
+            .flatMap(whole -> catalog.table(whole).stream())
+            .toList();
     for (Column column : table.columns()) {
       if (table.conceals(column)) {
         concealed.addOwn(table, column);
@@ -180,6 +182,7 @@ final class PiiSpread {
       }
     }
     table
+        .storage()
         .rowTypes()
         .forEach(
             (column, type) ->

@@ -46,7 +46,7 @@ public final class Tracer implements Lineage.Graph {
     causes = spread.causes();
     catalog = spread.marked();
     for (Table table : merged.allTables()) {
-      for (TableName whole : table.partitionOf()) {
+      for (TableName whole : table.storage().partitionOf()) {
         partitions.computeIfAbsent(whole, n -> new ArrayList<>()).add(table.name());
       }
     }
@@ -78,8 +78,8 @@ public final class Tracer implements Lineage.Graph {
     if (table == null) {
       return List.of();
     }
-    Set<TableName> parents = new LinkedHashSet<>(table.upstream());
-    if (!table.upstreamCurated()) {
+    Set<TableName> parents = new LinkedHashSet<>(table.sources().upstream());
+    if (!table.sources().upstreamCurated()) {
       Derivation derivation = derivations.of(name);
       // Mere names are a guess, which is not needed beside dbt's word.
       if (derivation.obstacle() == null || parents.isEmpty()) {
@@ -111,8 +111,8 @@ public final class Tracer implements Lineage.Graph {
         waiting.addAll(Mentions.knownParents(table));
         waiting.addAll(derivations.of(table.name()).tables());
         waiting.addAll(partitions.getOrDefault(table.name(), List.of()));
-        waiting.addAll(table.partitionOf());
-        waiting.addAll(table.rowTypes().values());
+        waiting.addAll(table.storage().partitionOf());
+        waiting.addAll(table.storage().rowTypes().values());
         table.foreignKeys().forEach(key -> waiting.add(key.target()));
       }
     }

@@ -37,8 +37,8 @@ final class Definitions {
     for (TableName name = waiting.poll(); name != null; name = waiting.poll()) {
       Table table = tables.get(name);
       if (reached.add(name) && table != null) {
-        waiting.addAll(table.upstream());
-        String sql = table.viewSql();
+        waiting.addAll(table.sources().upstream());
+        String sql = table.sources().viewSql();
         waiting.addAll(sql == null ? Set.of() : named.in(sql, name));
       }
     }

@@ -17,6 +17,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
 
@@ -31,7 +32,7 @@ public final class MetadataBuilder {
 
   private record Reference(List<String> columns, TableName target, List<String> targetColumns) {}
 
-  private final Map<TableName, Table.Builder> tables = new LinkedHashMap<>();
+  private final Map<TableName, TableBuilder> tables = new LinkedHashMap<>();
   private final Map<Constraint, List<String>> keys = new LinkedHashMap<>();
   private final Map<Constraint, Reference> references = new LinkedHashMap<>();
   private final Set<String> userFunctions = new TreeSet<>();
@@ -66,11 +67,11 @@ public final class MetadataBuilder {
   }
 
   /** Adds a table unless it is there, and returns it to be described. */
-  public Table.Builder table(TableName name) {
+  public TableBuilder table(TableName name) {
     return tables.computeIfAbsent(name, Table::builder);
   }
 
-  public Optional<Table.Builder> find(TableName name) {
+  public Optional<TableBuilder> find(TableName name) {
     return Optional.ofNullable(tables.get(name));
   }
 
@@ -130,7 +131,7 @@ public final class MetadataBuilder {
           ForeignKey foreignKey = new ForeignKey(to.columns(), to.target(), to.targetColumns());
           find(key.table()).ifPresent(table -> table.foreignKey(foreignKey));
         });
-    List<Table> all = tables.values().stream().map(Table.Builder::build).toList();
+    List<Table> all = tables.values().stream().map(TableBuilder::build).toList();
     return new Metadata(database, schemas, all, userFunctions);
   }
 }

@@ -50,7 +50,8 @@ final class TableDetails<C> {
   boolean lackGrantFor(Set<TableName> tables) {
     return reader != null
         && bulk.metadata().tables().stream()
-            .anyMatch(table -> table.withheld() != null && tables.contains(table.name()));
+            .anyMatch(
+                table -> table.restrictions().withheld() != null && tables.contains(table.name()));
   }
 
   /** Reads outside the lock, so that a slow table holds up no call about another. */
@@ -82,7 +83,9 @@ final class TableDetails<C> {
     found.complete().forEach(table -> tables.put(table.name(), table));
     tables.replaceAll(
         (name, table) ->
-            table.withheld() == null ? table : table.toBuilder().withheld(null).build());
+            table.restrictions().withheld() == null
+                ? table
+                : table.toBuilder().withheld(null).build());
     Set<String> functions = new HashSet<>(metadata.userFunctions());
     functions.addAll(found.userFunctions());
     Map<TableName, String> versions = new HashMap<>(found.versions());

@@ -61,7 +61,7 @@ final class CatalogBenchmark {
   }
 
   private static Table table(int i) {
-    Table.Builder table = Table.builder("main", AREAS.get(i % AREAS.size()) + "_fact_" + i);
+    TableBuilder table = Table.builder("main", AREAS.get(i % AREAS.size()) + "_fact_" + i);
     IntStream.range(0, COLUMNS).forEach(c -> table.column("measure_" + (i % 50 + c), "DOUBLE"));
     return table.build();
   }

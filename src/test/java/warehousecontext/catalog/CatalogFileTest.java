@@ -80,8 +80,8 @@ class CatalogFileTest {
         Catalog.merge(Shop.METADATA, Shop.DUCKDB, List.of(CatalogFile.read(file)), false);
 
     assertThat(Shop.masked(catalog, "customers")).containsExactly("tier");
-    assertThat(Shop.get(catalog, "customers").owner()).isEqualTo("Zoë");
-    assertThat(Shop.get(catalog, "customers").status()).isEqualTo(Status.CERTIFIED);
+    assertThat(Shop.get(catalog, "customers").meaning().owner()).isEqualTo("Zoë");
+    assertThat(Shop.get(catalog, "customers").meaning().status()).isEqualTo(Status.CERTIFIED);
   }
 
   @Test

@@ -42,21 +42,28 @@ class CurationTest {
 
     assertThat(catalog.unmatched()).isEmpty();
     assertThat(orders)
-        .extracting(Table::description, Table::owner, Table::status, Table::useInstead)
+        .extracting(
+            table -> table.meaning().description(),
+            table -> table.meaning().owner(),
+            table -> table.meaning().status(),
+            table -> table.meaning().useInstead())
         .containsExactly("One row per order.", "sales", Status.DEPRECATED, "sales.orders");
     assertThat(orders.keys()).containsExactly(List.of("id"), List.of("customer_id", "loaded_at"));
-    assertThat(orders.synonyms()).containsExactly("purchases");
-    assertThat(orders.upstream())
+    assertThat(orders.meaning().synonyms()).containsExactly("purchases");
+    assertThat(orders.sources().upstream())
         .containsExactly(main("customers"), new TableName("hr", "reviews"));
-    assertThat(orders.freshnessSql()).isEqualTo("loaded_at");
-    assertThat(orders.expectedFreshnessHours()).isEqualTo(0.5);
-    assertThat(orders.notes()).containsExactly("In cents.");
+    assertThat(orders.recency().freshnessSql()).isEqualTo("loaded_at");
+    assertThat(orders.recency().expectedFreshnessHours()).isEqualTo(0.5);
+    assertThat(orders.meaning().notes()).containsExactly("In cents.");
     assertThat(orders.foreignKeys())
         .containsExactly(ForeignKey.of("customer_id", main("customers"), "id"));
     assertThat(orders.column("status").orElseThrow().values())
         .containsExactly(entry("NO", "Refused"), entry("007", "Secret"), entry("H", ""));
-    assertThat(orders.metrics()).containsExactly(new Metric("revenue", "sum(amount)", null));
-    assertThat(orders.examples()).extracting(Example::question).containsExactly("How many");
+    assertThat(orders.meaning().metrics())
+        .containsExactly(new Metric("revenue", "sum(amount)", null));
+    assertThat(orders.meaning().examples())
+        .extracting(Example::question)
+        .containsExactly("How many");
   }
 
   @Test
@@ -107,15 +114,16 @@ class CurationTest {
   void aFlagWhoseTableIsGoneWithholdsOneWhoseNameHoldsIt() {
     Catalog catalog = Shop.with("tables: { items: { hidden: true } }");
 
-    assertThat(get(catalog, "order_items").withheld()).contains("no table has that name");
-    assertThat(get(catalog, "orders").withheld()).isNull();
+    assertThat(get(catalog, "order_items").restrictions().withheld())
+        .contains("no table has that name");
+    assertThat(get(catalog, "orders").restrictions().withheld()).isNull();
   }
 
   @Test
   void theWarehouseFillsWhatTheFileLeavesOut() {
     Table customers = get(Shop.with("tables: { customers: { owner: crm } }"), "customers");
 
-    assertThat(customers.description()).isEqualTo("Warehouse comment.");
+    assertThat(customers.meaning().description()).isEqualTo("Warehouse comment.");
     assertThat(customers.grain()).containsExactly("id");
   }
 
@@ -156,7 +164,7 @@ class CurationTest {
             """);
 
     assertThat(masked(catalog, "customers")).containsExactly("name", "email", "Tax Code", "tier");
-    assertThat(get(catalog, "payroll").hidden()).isTrue();
+    assertThat(get(catalog, "payroll").restrictions().hidden()).isTrue();
     assertThat(catalog.unmatched()).hasSize(2).allMatch(line -> line.contains("same table"));
   }
 
@@ -164,9 +172,9 @@ class CurationTest {
   void aFlagOnAMissingColumnWithholdsItsTable() {
     Catalog catalog = Shop.with("tables: { orders: { columns: { amuont: { pii: true } } } }");
 
-    assertThat(get(catalog, "orders").withheld()).contains("pii: true", "amuont");
+    assertThat(get(catalog, "orders").restrictions().withheld()).contains("pii: true", "amuont");
     assertThat(get(catalog, "orders").sensitive()).isTrue();
-    assertThat(get(catalog, "customers").withheld()).isNull();
+    assertThat(get(catalog, "customers").restrictions().withheld()).isNull();
     assertThat(catalog.unmatched()).singleElement().asString().contains("nearest: amount");
   }
 
@@ -181,9 +189,10 @@ class CurationTest {
     Catalog catalog = Shop.with("tables: { " + entry + " }");
 
     assertThat(catalog.tables())
-        .filteredOn(table -> table.withheld() != null)
+        .filteredOn(table -> table.restrictions().withheld() != null)
         .singleElement()
-        .satisfies(table -> assertThat(table.withheld()).contains(entry.split(":", 2)[0]))
+        .satisfies(
+            table -> assertThat(table.restrictions().withheld()).contains(entry.split(":", 2)[0]))
         .extracting(Table::name)
         .isEqualTo(main("payroll"));
   }
@@ -208,7 +217,7 @@ class CurationTest {
   void aTableWithItsOwnEntryIsNotWithheldForAStrayFlag() {
     Catalog catalog = Shop.with("tables: { payrol: { hidden: true }, payroll: {} }");
 
-    assertThat(get(catalog, "payroll").withheld()).isNull();
+    assertThat(get(catalog, "payroll").restrictions().withheld()).isNull();
     assertThat(catalog.unmatched())
         .containsExactly("catalog.yaml, line 1: the table 'payrol' does not exist");
   }
@@ -224,7 +233,7 @@ class CurationTest {
     Catalog catalog = Shop.with(metadata, "tables: { été: { columns: { né: { pii: true } } } }");
 
     assertThat(masked(catalog, "été")).containsExactly("né", "NÉ");
-    assertThat(get(catalog, "ÉTÉ").withheld()).contains("letter case");
+    assertThat(get(catalog, "ÉTÉ").restrictions().withheld()).contains("letter case");
   }
 
   @Test
@@ -243,7 +252,7 @@ class CurationTest {
             """);
 
     assertThat(catalog.unmatched()).hasSize(7);
-    assertThat(catalog.tables()).allMatch(table -> table.withheld() == null);
+    assertThat(catalog.tables()).allMatch(table -> table.restrictions().withheld() == null);
     assertThat(get(catalog, "orders").keys()).containsExactly(List.of("id"));
   }
 
@@ -258,7 +267,7 @@ class CurationTest {
             """);
     Table orders = get(catalog, "orders");
 
-    assertThat(orders.useInstead()).isNull();
+    assertThat(orders.meaning().useInstead()).isNull();
     assertThat(orders.grain()).isEmpty();
     assertThat(orders.uniqueOn(List.of("status"))).isTrue();
     assertThat(catalog.lookupColumn(orders, "status")).isEmpty();

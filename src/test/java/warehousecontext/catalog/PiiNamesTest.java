@@ -37,7 +37,7 @@ class PiiNamesTest {
 
   @Test
   void moreIsSuggestedThanIsMasked() {
-    Table.Builder staff = Table.builder("s", "staff").column("salary", "DECIMAL(9,2)");
+    TableBuilder staff = Table.builder("s", "staff").column("salary", "DECIMAL(9,2)");
     names("diagnosis gender latitude photo_url notes title").forEach(c -> staff.column(c, "TEXT"));
 
     assertThat(new PiiNames().masked(staff.build())).isEmpty();
@@ -186,7 +186,7 @@ class PiiNamesTest {
   /** For a table's name followed by its labelled columns. */
   private static List<Verdict> verdicts(List<String> line) {
     List<String[]> labels = line.stream().skip(1).map(c -> (c + ":TEXT").split(":", -1)).toList();
-    Table.Builder table = Table.builder("s", line.get(0));
+    TableBuilder table = Table.builder("s", line.get(0));
     labels.forEach(label -> table.column(label[0].substring(1), label[1]));
     Set<String> masked = new PiiNames().masked(table.build()).keySet();
     return labels.stream()

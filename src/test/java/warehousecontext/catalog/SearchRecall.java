@@ -94,7 +94,7 @@ final class SearchRecall {
         schemas.add(schema);
         for (Matcher create = CREATE.matcher(Names.lower(Files.readString(file)));
             create.find(); ) {
-          Table.Builder table = Table.builder(schema, create.group(1));
+          TableBuilder table = Table.builder(schema, create.group(1));
           COLUMN
               .matcher(create.group(2))
               .results()

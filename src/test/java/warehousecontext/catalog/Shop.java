@@ -33,8 +33,8 @@ final class Shop {
 
   private Shop() {}
 
-  static Table.Builder table(String schema, String name, String... columns) {
-    Table.Builder table = Table.builder(schema, name);
+  static TableBuilder table(String schema, String name, String... columns) {
+    TableBuilder table = Table.builder(schema, name);
     for (String column : columns) {
       table.column(column, "VARCHAR");
     }

@@ -14,6 +14,7 @@ import warehousecontext.catalog.Example;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.context.TableDescription.ColumnEntry;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Dialect;
@@ -29,7 +30,7 @@ class PagingTest {
     return new Snapshot(Tracer.of(Catalog.of(metadata, Dialect.named("duckdb"))), null);
   }
 
-  private static Table.Builder wordy(String name) {
+  private static TableBuilder wordy(String name) {
     return Table.builder("main", name).description(WORDY).owner(WORDY).useInstead(WORDY);
   }
 
@@ -58,7 +59,7 @@ class PagingTest {
 
   @Test
   void pagesOfADescriptionHoldEveryColumnAndAllGuidance() {
-    Table.Builder builder = wordy("wide");
+    TableBuilder builder = wordy("wide");
     List<String> codes = IntStream.range(0, 900).mapToObj(i -> "code" + i).toList();
     for (int i = 0; i < 12; i++) {
       builder
@@ -89,7 +90,7 @@ class PagingTest {
   @Test
   void lineageKeepsTheNearestInBothDirections() {
     List<Table> tables = new ArrayList<>();
-    Table.Builder hub = Table.builder("main", "hub");
+    TableBuilder hub = Table.builder("main", "hub");
     tables.add(Table.builder("main", "origin").build());
     for (int i = 0; i < 900; i++) {
       tables.add(

@@ -53,7 +53,10 @@ public record FormCases(String engine) {
     assertThat(made).isNotEmpty().hasSameSizeAs(definitions());
     SoftAssertions softly = new SoftAssertions();
     for (Table table : made) {
-      String sql = table.dbt() == null ? table.viewSql() : table.dbt().compiledSql();
+      String sql =
+          table.sources().dbt() == null
+              ? table.sources().viewSql()
+              : table.sources().dbt().compiledSql();
       List<String> names = table.columns().stream().map(Column::name).toList();
       softly.assertThat(tracer.obstacle(table.name())).as("%s", sql).isEmpty();
       softly

@@ -21,6 +21,7 @@ import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.catalog.dbt.DbtManifest;
 import warehousecontext.sql.Dialect;
 
@@ -147,7 +148,7 @@ public final class StarSchema {
     List<Table> described = new ArrayList<>();
     tables.forEach(
         (name, rows) -> {
-          Table.Builder table = Table.builder(schema, Twin.stored(name, dialect));
+          TableBuilder table = Table.builder(schema, Twin.stored(name, dialect));
           rows.get(0)
               .forEach((column, cell) -> table.column(Twin.stored(column, dialect), type(cell)));
           described.add(table.build());

@@ -14,6 +14,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Identifier;
 
@@ -123,7 +124,7 @@ public enum Twin {
   }
 
   private static Table describe(Stored stored, Dialect dialect, String schema, boolean masking) {
-    Table.Builder table = Table.builder(schema, stored(stored.name(), dialect));
+    TableBuilder table = Table.builder(schema, stored(stored.name(), dialect));
     for (Field field : stored.fields()) {
       Column column = Column.of(stored(field.name(), dialect), field.sqlType());
       table.column(

@@ -15,6 +15,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 
@@ -53,8 +54,8 @@ class FanOutTest {
     return new Guard(Catalog.of(new Metadata("db", List.of("main"), tables, Set.of()), dialect));
   }
 
-  private static Table.Builder table(String name, String columns) {
-    Table.Builder table = Table.builder("main", name);
+  private static TableBuilder table(String name, String columns) {
+    TableBuilder table = Table.builder("main", name);
     List.of(columns.split(" ")).forEach(column -> table.column(column, "INTEGER"));
     return table;
   }

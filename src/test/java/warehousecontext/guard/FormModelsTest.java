@@ -10,6 +10,7 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.evidence.FormCases;
 import warehousecontext.evidence.Twin;
 import warehousecontext.sql.Dialect;
@@ -25,7 +26,7 @@ class FormModelsTest {
     Guard unmasked = new Guard(Twin.catalog(dialect, "db", "s", false));
     List<Table> tables = new ArrayList<>(Twin.catalog(dialect, "db", "s", true).allTables());
     for (String sql : cases.definitions()) {
-      Table.Builder model = Table.builder("s", "form_" + tables.size());
+      TableBuilder model = Table.builder("s", "form_" + tables.size());
       unmasked.check(sql, 1).outputs().forEach(output -> model.column(output.name(), "TEXT"));
       tables.add(model.dbt(new DbtModel(sql, Map.of(), List.of(), Map.of())).build());
     }

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.evidence.Reply;
 
 /**
@@ -41,7 +42,7 @@ public final class GuardBenchmark {
   }
 
   private static void hostile() {
-    Table.Builder wide = Table.builder("main", "wide").key("c0");
+    TableBuilder wide = Table.builder("main", "wide").key("c0");
     for (int i = 0; i < 2000; i++) {
       wide.column("c" + i, "INTEGER");
     }
@@ -210,7 +211,7 @@ public final class GuardBenchmark {
     try (Stream<Path> files = Files.list(data);
         Connection engine = DriverManager.getConnection("jdbc:duckdb:")) {
       for (Path file : files.toList()) {
-        Table.Builder table =
+        TableBuilder table =
             Table.builder("main", file.getFileName().toString().replace(".parquet", ""));
         Reply.of(engine, "DESCRIBE FROM " + Pool.DUCKDB.string(file.toString()))
             .rows()

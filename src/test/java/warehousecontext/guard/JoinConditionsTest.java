@@ -18,6 +18,7 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Dialect;
 
 /** What an outer join's ON, or an equation that nulls satisfy, proves about repeated rows. */
@@ -44,8 +45,8 @@ class JoinConditionsTest {
         Catalog.of(new Metadata("memory", List.of("main"), tables, Set.of()), dialect));
   }
 
-  private static Table.Builder table(String name, String columns) {
-    Table.Builder table = Table.builder("main", name);
+  private static TableBuilder table(String name, String columns) {
+    TableBuilder table = Table.builder("main", name);
     List.of(columns.split(" ")).forEach(column -> table.column(column, "INTEGER"));
     return table;
   }

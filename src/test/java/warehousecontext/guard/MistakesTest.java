@@ -16,6 +16,7 @@ import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 
@@ -59,7 +60,7 @@ class MistakesTest {
 
   private static Table table(String line) {
     String[] parts = line.split(" \\| ", 3);
-    Table.Builder table = Table.builder("main", parts[0]).hidden(parts[0].startsWith("secret"));
+    TableBuilder table = Table.builder("main", parts[0]).hidden(parts[0].startsWith("secret"));
     Stream.Builder<String> key = Stream.builder();
     for (String entry : parts[1].split(", ")) {
       Matcher column = COLUMN.matcher(entry);

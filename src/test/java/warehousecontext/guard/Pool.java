@@ -10,6 +10,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.evidence.Twin;
 import warehousecontext.sql.Dialect;
 
@@ -68,8 +69,8 @@ final class Pool {
     return ADDED.stream().map(Pool::create).collect(joining()) + Cases.text("rows.sql");
   }
 
-  private static Table.Builder table(String schema, String name, String columns) {
-    Table.Builder table = Table.builder(schema, name);
+  private static TableBuilder table(String schema, String name, String columns) {
+    TableBuilder table = Table.builder(schema, name);
     for (String column : columns.split("; ")) {
       table.column(column.split(" ", 2)[0], column.split(" ", 2)[1]);
     }

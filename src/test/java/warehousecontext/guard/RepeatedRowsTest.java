@@ -10,6 +10,7 @@ import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.TableName;
 
 /** Conditional aggregates, windows, casts, cross joins, series and VALUES, against the keys. */
@@ -34,8 +35,8 @@ class RepeatedRowsTest {
     return new Guard(Catalog.of(metadata, Pool.DUCKDB));
   }
 
-  private static Table.Builder table(String name, String columns) {
-    Table.Builder table = Table.builder("main", name);
+  private static TableBuilder table(String name, String columns) {
+    TableBuilder table = Table.builder("main", name);
     List.of(columns.split(" ")).forEach(column -> table.column(column, "INTEGER"));
     return table;
   }

@@ -39,7 +39,9 @@ class StoredViewsTest {
       Tracer tracer = Tracer.of(Catalog.of(warehouse.metadata(), Pool.DUCKDB));
       List<Table> views = tracer.catalog().allTables().stream().filter(Table::isView).toList();
       for (Table view : views) {
-        tracer.obstacle(view.name()).ifPresent(why -> untraced.add(why + " " + view.viewSql()));
+        tracer
+            .obstacle(view.name())
+            .ifPresent(why -> untraced.add(why + " " + view.sources().viewSql()));
       }
       assertThat(views).hasSizeGreaterThanOrEqualTo(cases.size());
     }

@@ -21,6 +21,7 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.TableName;
 
 /** Which tables a stored definition is taken to mean, and when it is read again. */
@@ -46,9 +47,9 @@ class DefinitionsTest {
 
   @Test
   void aBareNameMeansTheViewsOwnSchemaFirstButNeverTheViewItself() {
-    Table.Builder own = table("hr", "ports", "id");
-    Table.Builder view = inHr("v", "SELECT id FROM ports");
-    Table.Builder namesake = inHr("ports", "SELECT id FROM ports");
+    TableBuilder own = table("hr", "ports", "id");
+    TableBuilder view = inHr("v", "SELECT id FROM ports");
+    TableBuilder namesake = inHr("ports", "SELECT id FROM ports");
 
     assertThat(traced(NO_FLAGS, own, view).parents(hr("v"))).containsExactly(hr("ports"));
     assertThat(traced(NO_FLAGS, namesake).parents(hr("ports"))).containsExactly(main("ports"));
@@ -73,7 +74,7 @@ class DefinitionsTest {
 
   @Test
   void whatCannotBeTracedMayShowAnythingOfItsStatedParents() {
-    Table.Builder view = view("v", "SELECT p FROM ports p", "a").parent(main("people"));
+    TableBuilder view = view("v", "SELECT p FROM ports p", "a").parent(main("people"));
     Tracer tracer = traced(NO_FLAGS, view);
 
     assertThat(masked(tracer, V)).isEqualTo("a");
@@ -114,7 +115,7 @@ class DefinitionsTest {
 
   @Test
   void aForeignKeysTargetIsAnAncestor() {
-    Table.Builder table =
+    TableBuilder table =
         table("main", "v", "a").foreignKey(ForeignKey.of("a", main("ports"), "id"));
 
     assertThat(traced(NO_FLAGS, table).withAncestors(List.of(V))).containsExactly(V, main("ports"));
@@ -122,8 +123,8 @@ class DefinitionsTest {
 
   @Test
   void aReloadReadsADefinitionAgainOnlyIfItOrAnyTablesColumnsChanged() {
-    Table.Builder star = view("v", "SELECT * FROM t", "a");
-    Table.Builder source = table("main", "t", "x");
+    TableBuilder star = view("v", "SELECT * FROM t", "a");
+    TableBuilder source = table("main", "t", "x");
     Derivations earlier = derivations(star, source);
     Derivation first = earlier.of(V);
 
@@ -135,18 +136,18 @@ class DefinitionsTest {
     assertThat(reread(earlier, star, table("main", "t").column("x", "JSON"))).isNotSameAs(first);
   }
 
-  private static Derivation reread(Derivations earlier, Table.Builder... tables) {
+  private static Derivation reread(Derivations earlier, TableBuilder... tables) {
     Derivations next = derivations(tables);
     next.reuse(earlier);
     return next.of(V);
   }
 
-  private static Derivations derivations(Table.Builder... tables) {
+  private static Derivations derivations(TableBuilder... tables) {
     Catalog catalog = merged(NO_FLAGS, tables);
     return new Derivations(catalog, new Mentions(catalog));
   }
 
-  private static Table.Builder inHr(String name, String sql) {
+  private static TableBuilder inHr(String name, String sql) {
     return table("hr", name, "id").kind(Table.Kind.VIEW).viewSql(sql);
   }
 

@@ -20,7 +20,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.PiiKind;
-import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.TableName;
 
 /** PII goes back from a marked column to the ones that it is a copy of. */
@@ -28,7 +28,7 @@ class OriginalsTest {
   private static final TableName RAW = main("raw");
   private static final String FLAGGED = "tables: {v: {columns: {a: {pii: true}}}}";
 
-  private static Table.Builder raw() {
+  private static TableBuilder raw() {
     return table("main", "raw", "c1", "c2");
   }
 
@@ -72,7 +72,7 @@ class OriginalsTest {
 
   @Test
   void aNamedCopyIsNotSaidToComeFromTheOriginalThatItMasks() {
-    Table.Builder copy = view("v", "SELECT c1 FROM raw", "email");
+    TableBuilder copy = view("v", "SELECT c1 FROM raw", "email");
     Tracer first = traced(NO_FLAGS, raw(), copy);
 
     for (Tracer tracer : List.of(first, first.next(merged(NO_FLAGS, raw(), copy)))) {
@@ -87,7 +87,7 @@ class OriginalsTest {
 
   @Test
   void hidingACopyOrLeavingItUnlistedSaysNothingOfItsOriginal() {
-    Table.Builder copy = view("v", "SELECT c1 FROM raw", "a");
+    TableBuilder copy = view("v", "SELECT c1 FROM raw", "a");
     String unlisted = "unlisted: masked\ntables: {raw: {columns: {c1: {}, c2: {}}}, v: {}}";
 
     assertThat(masked(traced("tables: {v: {hidden: true}}", raw(), copy), RAW)).isEmpty();
@@ -110,8 +110,7 @@ class OriginalsTest {
 
   @Test
   void anAddressMasksTheKeyThatItRefersTo() {
-    Table.Builder logins =
-        table("main", "v", "email").foreignKey(ForeignKey.of("email", RAW, "c1"));
+    TableBuilder logins = table("main", "v", "email").foreignKey(ForeignKey.of("email", RAW, "c1"));
 
     assertThat(masked(traced(NO_FLAGS, raw(), logins), RAW)).isEqualTo("c1");
   }
@@ -127,7 +126,7 @@ class OriginalsTest {
           phone email    | concat(phone, c2)
           """)
   void aGeneratedAddressMasksWhatItCanBeReadFrom(String expected, String expression) {
-    Table.Builder table =
+    TableBuilder table =
         raw()
             .column("phone", "VARCHAR")
             .column(Column.of("email", "VARCHAR").withGeneratedAs(expression));
@@ -147,7 +146,7 @@ class OriginalsTest {
 
   @Test
   void anOriginalStaysMaskedWhileItsCopyIsGoneAndOpensWhenTheFlagIs() {
-    Table.Builder copy = view("v", "SELECT c1 FROM raw", "a");
+    TableBuilder copy = view("v", "SELECT c1 FROM raw", "a");
     Tracer flagged = traced(FLAGGED, raw(), copy);
 
     assertThat(masked(flagged.next(merged(NO_FLAGS, raw())), RAW)).isEqualTo("c1");

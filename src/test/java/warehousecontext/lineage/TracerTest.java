@@ -18,6 +18,7 @@ import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 
@@ -30,18 +31,18 @@ class TracerTest {
     return new TableName("main", name);
   }
 
-  static Table.Builder table(String schema, String name, String... columns) {
-    Table.Builder table = Table.builder(schema, name);
+  static TableBuilder table(String schema, String name, String... columns) {
+    TableBuilder table = Table.builder(schema, name);
     Stream.of(columns).forEach(column -> table.column(column, "VARCHAR"));
     return table;
   }
 
-  static Table.Builder view(String name, String sql, String... columns) {
+  static TableBuilder view(String name, String sql, String... columns) {
     return table("main", name, columns).kind(Table.Kind.VIEW).viewSql(sql);
   }
 
   /** The model v, built for another target from its {@code dev.people}. */
-  private static Table.Builder model(String sql, List<DbtModel.Ephemeral> ctes, String... columns) {
+  private static TableBuilder model(String sql, List<DbtModel.Ephemeral> ctes, String... columns) {
     Map<TableName, TableName> relations = Map.of(new TableName("dev", "people"), PEOPLE);
     return table("main", "v", columns)
         .parent(PEOPLE)
@@ -49,7 +50,7 @@ class TracerTest {
   }
 
   /** Beside these tables there are people, whose email is PII by its name, and ports. */
-  static Catalog merged(String yaml, Table.Builder... more) {
+  static Catalog merged(String yaml, TableBuilder... more) {
     List<Table> tables = new ArrayList<>();
     tables.add(table("main", "people", "id", "email", "tier").build());
     tables.add(table("main", "ports", "id", "country").build());
@@ -61,7 +62,7 @@ class TracerTest {
         true);
   }
 
-  static Tracer traced(String yaml, Table.Builder... more) {
+  static Tracer traced(String yaml, TableBuilder... more) {
     return Tracer.of(merged(yaml, more));
   }
 
@@ -157,7 +158,7 @@ class TracerTest {
 
   @Test
   void piiTravelsDownAChainOfAnyLength() {
-    Table.Builder[] chain = new Table.Builder[3_000];
+    TableBuilder[] chain = new TableBuilder[3_000];
     chain[0] = view("v0", "SELECT id, email AS x FROM people", "id", "x");
     for (int i = 1; i < chain.length; i++) {
       chain[i] = view("v" + i, "SELECT * FROM v" + (i - 1), "id", "x");
@@ -182,14 +183,14 @@ class TracerTest {
 
   @Test
   void aStaleStarMasksByPositionAndByName() {
-    Table.Builder stale = view("v", "SELECT * FROM people", "id", "tier", "email");
+    TableBuilder stale = view("v", "SELECT * FROM people", "id", "tier", "email");
 
     assertThat(masked(traced(NO_FLAGS, stale), V)).isEqualTo("tier email");
   }
 
   @Test
   void aColumnThatAStaleStarDoesNotListYetIsNotTakenForPlain() {
-    Table.Builder stale = view("stale", "SELECT * FROM people", "id");
+    TableBuilder stale = view("stale", "SELECT * FROM people", "id");
     Tracer tracer = traced(NO_FLAGS, stale, view("v", "SELECT email FROM stale", "a"));
 
     assertThat(masked(tracer, main("stale"))).isEmpty();
@@ -198,8 +199,8 @@ class TracerTest {
 
   @Test
   void clearingAColumnOrATableStopsTheFlow() {
-    Table.Builder first = view("v", "SELECT email AS a, email AS b FROM people", "a", "b");
-    Table.Builder second = view("w", "SELECT * FROM v", "a", "b");
+    TableBuilder first = view("v", "SELECT email AS a, email AS b FROM people", "a", "b");
+    TableBuilder second = view("w", "SELECT * FROM v", "a", "b");
 
     String column = "tables: {v: {columns: {a: {pii: false}}}}";
     assertThat(masked(traced(column, first, second), main("w"))).isEqualTo("b");
@@ -216,14 +217,14 @@ class TracerTest {
           a b | {columns: {contry: {pii: true}}}
           """)
   void whatIsHiddenOrWithheldCountsAsPii(String expected, String entry) {
-    Table.Builder view = view("v", "SELECT id, country FROM ports", "a", "b");
+    TableBuilder view = view("v", "SELECT id, country FROM ports", "a", "b");
 
     assertThat(masked(traced("tables: {ports: " + entry + "}", view), V)).isEqualTo(expected);
   }
 
   @Test
   void generatedColumnsAndForeignKeysCarryPiiOneWay() {
-    Table.Builder table =
+    TableBuilder table =
         table("main", "v", "login", "port")
             .column(Column.of("loud", "VARCHAR").withGeneratedAs("upper(\"LOGIN\")"))
             .column(Column.of("found", "VARCHAR").withGeneratedAs("lookup(1)"))
@@ -254,7 +255,7 @@ class TracerTest {
   void codesWaitForTracingOnlyWherePiiCouldReachThem() {
     String onV = "tables: {v: {columns: {a: {values: {x: y}}}}}";
     String onPorts = "tables: {ports: {columns: {country: {values: {x: y}}}}}";
-    Table.Builder view = view("v", "SELECT email FROM people", "a");
+    TableBuilder view = view("v", "SELECT email FROM people", "a");
 
     assertThat(Tracer.mayMaskCodes(merged(onPorts, view))).isFalse();
     assertThat(
@@ -291,8 +292,7 @@ class TracerTest {
 
   @Test
   void aModelsUnnamedOutputMasksTheColumnsThatNothingElseExplains() {
-    Table.Builder model =
-        model("SELECT id, lower(email) FROM dev.people", List.of(), "lower", "id");
+    TableBuilder model = model("SELECT id, lower(email) FROM dev.people", List.of(), "lower", "id");
 
     assertThat(masked(traced(NO_FLAGS, model), V)).isEqualTo("lower");
   }
@@ -323,7 +323,7 @@ class TracerTest {
 
   @Test
   void aReloadKeepsTheMaskOfWhatCanNoLongerBeTracedUntilItsCauseIsCleared() {
-    Table.Builder bare = table("main", "v", "id", "a");
+    TableBuilder bare = table("main", "v", "id", "a");
     Tracer compiled =
         traced(NO_FLAGS, model("SELECT id, email AS a FROM dev.people", List.of(), "id", "a"));
     Tracer lost = compiled.next(merged(NO_FLAGS)).next(merged(NO_FLAGS, bare));
@@ -336,7 +336,7 @@ class TracerTest {
 
   @Test
   void aMaskOutlivesItsSourceTable() {
-    Table.Builder copy = view("v", "SELECT email FROM gone", "a");
+    TableBuilder copy = view("v", "SELECT email FROM gone", "a");
     Tracer before = traced(NO_FLAGS, copy, table("main", "gone", "email"));
 
     assertThat(masked(before.next(merged(NO_FLAGS, copy)), V)).isEqualTo("a");
@@ -367,7 +367,7 @@ class TracerTest {
 
   @Test
   void lineageComesFromWhatAViewReadsUnlessTheCatalogStatesIt() {
-    Table.Builder view = view("v", "SELECT id AS ports FROM people", "ports");
+    TableBuilder view = view("v", "SELECT id AS ports FROM people", "ports");
 
     assertThat(traced(NO_FLAGS, view).children(PEOPLE)).containsExactly(V);
     assertThat(traced(NO_FLAGS, view).children(main("ports"))).isEmpty();

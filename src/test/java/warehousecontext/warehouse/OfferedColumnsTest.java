@@ -8,6 +8,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery.Output;
 import warehousecontext.lineage.Tracer;
@@ -20,7 +21,7 @@ class OfferedColumnsTest {
   @ValueSource(strings = {"snowflake", "databricks", "oracle"})
   void theGuardAcceptsThem(String name) {
     Dialect dialect = Dialect.named(name);
-    Table.Builder joiners =
+    TableBuilder joiners =
         Table.builder("S", dialect.caseRule().stored(Identifier.bare("joiners")));
     for (String column : List.of("n", "email", "dob", "doc")) {
       joiners.column(dialect.caseRule().stored(Identifier.bare(column)), "VARCHAR");

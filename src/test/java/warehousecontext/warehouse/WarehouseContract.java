@@ -28,6 +28,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.evidence.GuardProperties;
 import warehousecontext.evidence.QueryGenerator;
 import warehousecontext.evidence.Twin;
@@ -126,7 +127,7 @@ public abstract class WarehouseContract {
     assertThat(teams.columns()).extracting(Column::name).isEqualTo(stored("id", "title"));
     assertThat(teams.columns().get(1).type()).containsIgnoringCase("char");
     assertThat(teams.columns().get(1).type().contains("40")).isEqualTo(keepsLengths());
-    assertThat(teams.description()).isEqualTo("Who plays.");
+    assertThat(teams.meaning().description()).isEqualTo("Who plays.");
     assertThat(teams.columns().get(1).description()).isEqualTo("As printed.");
   }
 
@@ -145,7 +146,9 @@ public abstract class WarehouseContract {
     Table view = table("titles");
     assertThat(view.kind()).isEqualTo(Table.Kind.VIEW);
     assertThat(view.columns()).extracting(Column::name).isEqualTo(stored("shout"));
-    assertThat(view.viewSql()).containsIgnoringCase("teams").containsIgnoringCase("title");
+    assertThat(view.sources().viewSql())
+        .containsIgnoringCase("teams")
+        .containsIgnoringCase("title");
   }
 
   @Test
@@ -371,8 +374,8 @@ public abstract class WarehouseContract {
     execute(twin.statements(warehouse.dialect()).toArray(String[]::new));
     execute(twin.indexes().toArray(String[]::new));
     warehouse.nameWasMissing();
-    Table.Builder members = table("members").toBuilder();
-    Table.Builder coaches = table("coaches").toBuilder();
+    TableBuilder members = table("members").toBuilder();
+    TableBuilder coaches = table("coaches").toBuilder();
     members.changeColumn("pin", pin -> pin.withPii(PiiKind.DECLARED));
     coaches.changeColumn("passcode", Column::asHidden);
     Guard guard = new Guard(catalog().with(List.of(members.build(), coaches.build())));

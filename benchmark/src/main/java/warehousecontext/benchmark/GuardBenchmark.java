@@ -25,6 +25,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
@@ -94,7 +95,7 @@ public class GuardBenchmark {
   private static Guard tpcdsGuard() {
     List<Table> tables = new ArrayList<>();
     for (var source : io.trino.tpcds.Table.getBaseTables()) {
-      Table.Builder table = Table.builder("main", source.getName());
+      TableBuilder table = Table.builder("main", source.getName());
       for (var column : source.getColumns()) {
         table.column(column.getName(), column.getType().getBase().name());
       }

@@ -133,7 +133,7 @@ record Evidence(Project project, Map<String, Outcome> outcomes, Placement placem
   private void date(Node node, @Nullable Instant at, String basis) {
     TableName name = placement.exact(node).orElse(null);
     if (at != null && name != null) {
-      Table.Change known = draft.table(name).lastChanged();
+      Table.Change known = draft.table(name).recency().lastChanged();
       if (known == null || known.at().isBefore(at)) {
         draft.change(name, table -> table.lastChanged(at, basis));
       }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import warehousecontext.catalog.Draft;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Status;
-import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.TableName;
 
 /** Lays what a project says of its models and sources over their tables. */
@@ -40,7 +40,7 @@ record NodeOverlay(String file, Project project, Placement placement, ModelSql s
     }
   }
 
-  private void describe(Node node, TableName name, Table.Builder table) {
+  private void describe(Node node, TableName name, TableBuilder table) {
     table.description(node.description());
     String owner =
         node.owner().isEmpty() ? project.groupOwners.getOrDefault(node.group(), "") : node.owner();
@@ -59,7 +59,7 @@ record NodeOverlay(String file, Project project, Placement placement, ModelSql s
     }
   }
 
-  private void describeColumns(Node node, TableName name, Table.Builder table) {
+  private void describeColumns(Node node, TableName name, TableBuilder table) {
     for (Node.Field field : node.fields()) {
       draft
           .column(name, field.name())
@@ -74,7 +74,7 @@ record NodeOverlay(String file, Project project, Placement placement, ModelSql s
     mark(name, table, node.piiColumns(), PiiKind.DECLARED);
   }
 
-  private void describeFreshness(Node node, TableName name, Table.Builder table) {
+  private void describeFreshness(Node node, TableName name, TableBuilder table) {
     Optional.ofNullable(node.expectedHours()).ifPresent(table::expectedFreshnessHours);
     Optional<String> column = draft.column(name, node.loadedAt());
     if (column.isPresent()) {
@@ -87,7 +87,7 @@ record NodeOverlay(String file, Project project, Placement placement, ModelSql s
     }
   }
 
-  private void describeAncestry(Node node, TableName name, Table.Builder table) {
+  private void describeAncestry(Node node, TableName name, TableBuilder table) {
     if (node.kind() == Node.Kind.TABLE || node.kind() == Node.Kind.VIEW) {
       Ancestry ancestry = Ancestry.of(node, name, project, placement, sql);
       table.dbt(ancestry.model());
@@ -96,7 +96,7 @@ record NodeOverlay(String file, Project project, Placement placement, ModelSql s
     }
   }
 
-  private void describeDeprecation(Node node, TableName name, Table.Builder table, Instant now) {
+  private void describeDeprecation(Node node, TableName name, TableBuilder table, Instant now) {
     Instant date = node.deprecation();
     if (date == null) {
       return;
@@ -122,7 +122,7 @@ record NodeOverlay(String file, Project project, Placement placement, ModelSql s
     }
   }
 
-  private void mark(TableName name, Table.Builder table, Collection<String> columns, PiiKind kind) {
+  private void mark(TableName name, TableBuilder table, Collection<String> columns, PiiKind kind) {
     columns.stream()
         .flatMap(written -> covered(name, written).stream())
         .forEach(stored -> table.changeColumn(stored, column -> column.withPii(kind)));

@@ -87,13 +87,14 @@ public final class Checkup {
 
   private void table(Table table) {
     String name = snapshot.display(table);
-    if (table.withheld() != null) {
+    if (table.restrictions().withheld() != null) {
       return;
     }
-    if (!table.piiTags().isEmpty() && table.columns().stream().noneMatch(Column::pii)) {
+    if (!table.restrictions().piiTags().isEmpty()
+        && table.columns().stream().noneMatch(Column::pii)) {
       problems.add(
           "%s is marked as PII (%s), but none of its columns is. Flag the personal ones."
-              .formatted(name, String.join(", ", table.piiTags())));
+              .formatted(name, String.join(", ", table.restrictions().piiTags())));
     }
     maskedByName(table, name);
     if (table.isBuilt()) {
@@ -101,9 +102,9 @@ public final class Checkup {
     }
     attempt(name + " cannot be sampled", () -> values(table, name));
     grains.check(table, problems::add, notes::add);
-    table.metrics().forEach(metric -> metric(table, name, metric));
-    table.examples().forEach(example -> example(name, example));
-    if (table.freshnessSql() != null) {
+    table.meaning().metrics().forEach(metric -> metric(table, name, metric));
+    table.meaning().examples().forEach(example -> example(name, example));
+    if (table.recency().freshnessSql() != null) {
       attempt(
           name + " has a freshness column that cannot be read",
           () -> survey.readFreshness(snapshot, table));
@@ -150,7 +151,8 @@ public final class Checkup {
                   + masked
                   + advice);
     } else if (table.definition() == null) {
-      String reach = table.dbt() == null ? "only by column name." : "by column name and type.";
+      String reach =
+          table.sources().dbt() == null ? "only by column name." : "by column name and type.";
       notes.add(name + " has no SQL to trace, so PII reaches it " + reach + masked);
     } else if (!untraced.isEmpty()) {
       List<String> names = untraced.stream().map(c -> snapshot.display(c.name())).toList();

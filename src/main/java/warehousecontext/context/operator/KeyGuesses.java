@@ -51,7 +51,9 @@ final class KeyGuesses {
     List<Table> tables =
         snapshot.catalog().tables().stream()
             .filter(
-                table -> table.kind() != Table.Kind.METRIC_VIEW && table.partitionOf().isEmpty())
+                table ->
+                    table.kind() != Table.Kind.METRIC_VIEW
+                        && table.storage().partitionOf().isEmpty())
             .sorted(Comparator.comparing(Table::isView))
             .toList();
     this.names = new KeyNames(tables);

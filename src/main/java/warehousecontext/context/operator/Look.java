@@ -10,6 +10,7 @@ import warehousecontext.catalog.Personal;
 import warehousecontext.catalog.PersonalText;
 import warehousecontext.catalog.PiiNames;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.context.Json;
 
 /**
@@ -73,7 +74,7 @@ record Look(String like, List<String> harmlessFields) {
   }
 
   private static Table asTable(String name, Map<String, List<Object>> fields) {
-    Table.Builder table = Table.builder("", name);
+    TableBuilder table = Table.builder("", name);
     fields.forEach((key, values) -> table.column(key, type(values.get(0))));
     return table.build();
   }

@@ -94,7 +94,9 @@ public final class Starter {
   private void dropUnreadableFreshness(Survey underDraft, Progress progress) {
     Snapshot drafted = underDraft.snapshots().current();
     List<Table> dated =
-        drafted.catalog().tables().stream().filter(table -> table.freshnessSql() != null).toList();
+        drafted.catalog().tables().stream()
+            .filter(table -> table.recency().freshnessSql() != null)
+            .toList();
     for (int i = 0; i < dated.size(); i++) {
       progress.at("Trying freshness columns", i, dated.size());
       try {
@@ -128,8 +130,8 @@ public final class Starter {
     } catch (Refusal refusal) {
       lines.add("# Its values could not be sampled (" + refusal.code().label() + ").");
     }
-    if (table.description() != null) {
-      lines.add("description: " + scalar(table.description()));
+    if (table.meaning().description() != null) {
+      lines.add("description: " + scalar(table.meaning().description()));
     }
     if (!table.grain().isEmpty()) {
       lines.add(grain(table.grain()));

@@ -34,7 +34,7 @@ final class StoredOrder {
   private StoredOrder() {}
 
   static boolean follows(Survey survey, Snapshot snapshot, Table table, Column column) {
-    if (table.layout().storedBy().contains(column.name())) {
+    if (table.storage().layout().storedBy().contains(column.name())) {
       // The guard knows of this order, and sorts such a table's rows by other columns.
       return false;
     }

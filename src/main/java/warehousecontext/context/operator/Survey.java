@@ -119,7 +119,7 @@ final class Survey {
 
   /** Reads the freshness column as a check of freshness does, or throws the refusal. */
   void readFreshness(Snapshot snapshot, Table table) {
-    run("SELECT max(" + table.freshnessSql() + ") FROM " + snapshot.quoted(table), 1);
+    run("SELECT max(" + table.recency().freshnessSql() + ") FROM " + snapshot.quoted(table), 1);
   }
 
   Rows run(GuardedQuery query) {

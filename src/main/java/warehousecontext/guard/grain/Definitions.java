@@ -59,7 +59,7 @@ final class Definitions {
       List<Field> outputs = analysis.outputs();
       // A view may rename its outputs. A model's table keeps their names, but not their order.
       boolean byPosition =
-          table.viewSql() != null && outputs.size() == table.storedColumns().size();
+          table.sources().viewSql() != null && outputs.size() == table.storedColumns().size();
       List<String> columns =
           byPosition
               ? table.storedColumns().stream().map(Column::name).toList()

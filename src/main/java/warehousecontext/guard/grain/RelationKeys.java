@@ -25,7 +25,7 @@ record RelationKeys(Analysis analysis, Relation relation, JoinGraph graph, int d
     if (!table.grain().isEmpty()) {
       node.keysWithNulls.add(Set.copyOf(table.grain()));
     }
-    table.layout().rowKeys().forEach(key -> node.keysWithNulls.add(Set.copyOf(key)));
+    table.storage().layout().rowKeys().forEach(key -> node.keysWithNulls.add(Set.copyOf(key)));
     table.foreignKeys().forEach(key -> node.foreignKeys.add(Set.copyOf(key.columns())));
     node.many = hasManyRows(table);
     node.table = table;
@@ -40,7 +40,7 @@ record RelationKeys(Analysis analysis, Relation relation, JoinGraph graph, int d
 
   /** A key of one column does not tell a table of facts from one row of settings. */
   private static boolean hasManyRows(Table table) {
-    Long rows = table.rowCount();
+    Long rows = table.storage().rowCount();
     return rows != null
         ? rows > 1
         : !table.foreignKeys().isEmpty() || table.keys().stream().anyMatch(key -> key.size() > 1);

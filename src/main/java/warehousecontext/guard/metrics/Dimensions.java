@@ -200,8 +200,8 @@ final class Dimensions {
   }
 
   private Refusal noColumn(Table table, Expr.Name written) {
-    if (table.withheld() != null) {
-      return new Refusal(Refusal.Code.PII, table.withheld());
+    if (table.restrictions().withheld() != null) {
+      return new Refusal(Refusal.Code.PII, table.restrictions().withheld());
     }
     List<String> columns = table.visibleColumns().stream().map(Column::name).toList();
     return new Refusal(

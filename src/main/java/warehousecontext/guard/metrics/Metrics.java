@@ -61,7 +61,9 @@ public final class Metrics {
       }
     }
     catalog.semantics().metrics().forEach(metric -> ofDbt.put(Trees.lower(metric.name()), metric));
-    catalog.tables().forEach(table -> table.metrics().forEach(metric -> add(table, metric)));
+    catalog
+        .tables()
+        .forEach(table -> table.meaning().metrics().forEach(metric -> add(table, metric)));
     ofDbt.forEach((name, metric) -> byName.putIfAbsent(name, List.of(metric)));
     this.dimensions = new Dimensions(this);
   }

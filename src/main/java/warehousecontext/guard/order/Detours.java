@@ -98,7 +98,9 @@ final class Detours {
         table ->
             Exposure.indexes(table, false).stream()
                 .anyMatch(
-                    index -> sought.any(table, table.indexes().getOrDefault(index, List.of()))));
+                    index ->
+                        sought.any(
+                            table, table.storage().indexes().getOrDefault(index, List.of()))));
   }
 
   private boolean isCostlyToRead(Table table) {
@@ -109,7 +111,7 @@ final class Detours {
   private boolean losesAnIndex(Table table) {
     List<String> unsafe = Exposure.indexes(table, false);
     return !unsafe.isEmpty()
-        && table.indexes().entrySet().stream()
+        && table.storage().indexes().entrySet().stream()
             .filter(index -> !sparesSafeIndexes(dialect) || unsafe.contains(index.getKey()))
             .anyMatch(index -> sought.any(table, index.getValue().stream().limit(1).toList()));
   }
@@ -129,7 +131,7 @@ final class Detours {
 
   private static Access hint(Table table) {
     boolean avoidsAny = !Exposure.indexes(table, false).isEmpty();
-    String clustered = table.clusteredIndex();
+    String clustered = table.storage().clusteredIndex();
     return clustered != null && avoidsAny
         ? new Access.Clustered(clustered)
         : new Access.Indexes(Exposure.indexes(table, true), avoidsAny);

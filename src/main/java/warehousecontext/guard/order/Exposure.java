@@ -30,10 +30,10 @@ record Exposure(Set<String> indexes, boolean storedByPii, boolean unseen) {
       Table table = waiting.remove();
       if (table.sensitive() && seen.add(table.name())) {
         indexes.addAll(indexes(table, false));
-        storedByPii |= !areOpen(table, table.layout().storedBy());
+        storedByPii |= !areOpen(table, table.storage().layout().storedBy());
         if (Views.isView(table)) {
-          unseen |= table.reads().isEmpty() && catalog.dialect().has(Trait.SORTED_VIEWS);
-          table.reads().forEach(name -> catalog.table(name).ifPresent(waiting::add));
+          unseen |= table.sources().reads().isEmpty() && catalog.dialect().has(Trait.SORTED_VIEWS);
+          table.sources().reads().forEach(name -> catalog.table(name).ifPresent(waiting::add));
         }
       }
     }
@@ -51,7 +51,7 @@ record Exposure(Set<String> indexes, boolean storedByPii, boolean unseen) {
 
   /** The table's own indexes that hold only open columns, or else all its others. */
   static List<String> indexes(Table table, boolean safe) {
-    return table.indexes().entrySet().stream()
+    return table.storage().indexes().entrySet().stream()
         .filter(index -> areOpen(table, index.getValue()) == safe)
         .map(Map.Entry::getKey)
         .toList();

@@ -76,7 +76,7 @@ final class Likeness {
     Analysis view = definition(table);
     List<List<String>> candidates =
         view == null
-            ? table.layout().rowKeys()
+            ? table.storage().layout().rowKeys()
             : new Likeness(view, views)
                 .outputsOfKey(view.query()).stream()
                     .map(at -> at.stream().map(i -> table.columns().get(i).name()).toList())
@@ -90,7 +90,9 @@ final class Likeness {
   private boolean canBeSortedBy(Table table, String name) {
     return table
         .column(name)
-        .map(column -> !table.conceals(column) && !table.layout().collated().contains(name))
+        .map(
+            column ->
+                !table.conceals(column) && !table.storage().layout().collated().contains(name))
         .orElse(analysis.dialect().has(Trait.ROW_IDS));
   }
 
@@ -184,7 +186,7 @@ final class Likeness {
               .outputHasType(view.query(), Views.position(table, column.name()), types);
     }
     return analysis.dialect().isType(column.type(), types)
-        && !table.layout().collated().contains(column.name());
+        && !table.storage().layout().collated().contains(column.name());
   }
 
   private boolean outputHasType(@Nullable Query query, int position, Words types) {

@@ -44,7 +44,7 @@ final class SoughtColumns {
   /** A policy may test any column, and a generated column may stand for those it is made from. */
   boolean any(Table table, List<String> columns) {
     Set<String> found = sought.getOrDefault(table.name(), Set.of());
-    return table.layout().filtered()
+    return table.storage().layout().filtered()
         || columns.stream().anyMatch(found::contains)
         || table.columns().stream()
             .anyMatch(c -> c.generatedAs() != null && found.contains(c.name()));
@@ -74,7 +74,7 @@ final class SoughtColumns {
     }
     Analysis inner = views.of(table).analysis();
     if (inner == null) {
-      table.reads().stream()
+      table.sources().reads().stream()
           .flatMap(name -> catalog.table(name).stream())
           .forEach(
               read ->

@@ -55,7 +55,7 @@ final class Views {
   }
 
   synchronized View of(Table view) {
-    String sql = view.viewSql();
+    String sql = view.sources().viewSql();
     if (sql == null || !view.sensitive()) {
       return View.UNSEEN;
     }
@@ -72,7 +72,7 @@ final class Views {
     try {
       String text = StoredSql.of(sql, catalog.dialect(), catalog.userFunctions()).query();
       Query query = new Parser(catalog.dialect()).parse(text, Map.of());
-      if (view.reads().isEmpty()) {
+      if (view.sources().reads().isEmpty()) {
         // Its tables are kept back, so it is as good as unseen, but may have an order to keep.
         return new View(null, true, ORDER.matcher(text).find());
       }
@@ -92,7 +92,7 @@ final class Views {
     public Table find(List<Identifier> path) {
       int last = path.size() - 1;
       List<TableName> found =
-          view.reads().stream()
+          view.sources().reads().stream()
               .filter(table -> matches(path.get(last), table.name()))
               .filter(table -> last == 0 || matches(path.get(last - 1), table.schema()))
               .toList();

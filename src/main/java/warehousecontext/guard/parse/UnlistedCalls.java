@@ -54,7 +54,9 @@ public final class UnlistedCalls {
   public static Set<String> of(Collection<Table> tables, Dialect dialect) {
     UnlistedCalls calls = new UnlistedCalls(dialect);
     for (Table table : tables) {
-      Stream.concat(Stream.of(table.viewSql()), table.columns().stream().map(Column::generatedAs))
+      Stream.concat(
+              Stream.of(table.sources().viewSql()),
+              table.columns().stream().map(Column::generatedAs))
           .filter(Objects::nonNull)
           .forEach(calls::inText);
     }

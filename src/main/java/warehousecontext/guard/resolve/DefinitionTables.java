@@ -33,7 +33,7 @@ public record DefinitionTables(Catalog catalog, Table owner) implements Tables {
 
   @Override
   public Table find(List<Identifier> path) {
-    DbtModel dbt = owner.dbt();
+    DbtModel dbt = owner.sources().dbt();
     return (forView() || dbt == null ? asTheEngineDoes(path) : asDbtMeansIt(dbt, path))
         .orElseThrow(() -> unknown(path));
   }
@@ -45,7 +45,7 @@ public record DefinitionTables(Catalog catalog, Table owner) implements Tables {
 
   @Override
   public boolean forView() {
-    return owner.viewSql() != null;
+    return owner.sources().viewSql() != null;
   }
 
   /** Compiled SQL may be that of another target, whose database and schemas are not these. */

@@ -122,7 +122,9 @@ final class Measures {
   private boolean isElsewhere(String name) {
     return Stream.concat(
             resolver.catalog.semantics().metrics().stream().map(MetricDefinition::name),
-            resolver.catalog.tables().stream().flatMap(t -> t.metrics().stream()).map(Metric::name))
+            resolver.catalog.tables().stream()
+                .flatMap(t -> t.meaning().metrics().stream())
+                .map(Metric::name))
         .anyMatch(name::equalsIgnoreCase);
   }
 
@@ -131,7 +133,7 @@ final class Measures {
   }
 
   private List<Metric> metrics(Row.Part part) {
-    return rows(part).map(rows -> rows.table().metrics()).orElse(List.of());
+    return rows(part).map(rows -> rows.table().meaning().metrics()).orElse(List.of());
   }
 
   private Optional<TableRows> rows(Row.Part part) {

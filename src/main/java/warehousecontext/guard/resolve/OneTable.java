@@ -11,7 +11,8 @@ public record OneTable(Table table) implements Tables {
   @Override
   public Table find(List<Identifier> path) {
     List<String> name = List.of(table.name().schema(), table.name().name());
-    if (!path.stream().map(Identifier::text).toList().equals(name) || table.withheld() != null) {
+    if (!path.stream().map(Identifier::text).toList().equals(name)
+        || table.restrictions().withheld() != null) {
       throw new Refusal(Refusal.Code.UNKNOWN_TABLE, "There is no such table.");
     }
     return table.toBuilder().hidden(false).build();

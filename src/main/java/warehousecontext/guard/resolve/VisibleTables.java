@@ -21,11 +21,16 @@ public record VisibleTables(Catalog catalog) implements Tables {
 
   /** Either the warehouse could not describe it, or the catalog has a flag that misses it. */
   public void refuseIfWithheld(Table table) {
-    if (table.withheld() != null) {
+    if (table.restrictions().withheld() != null) {
       boolean unreadable =
           catalog.metadata().tables().stream()
-              .anyMatch(stored -> stored.withheld() != null && stored.name().equals(table.name()));
-      throw new Refusal(unreadable ? Refusal.Code.UNAVAILABLE : Refusal.Code.PII, table.withheld());
+              .anyMatch(
+                  stored ->
+                      stored.restrictions().withheld() != null
+                          && stored.name().equals(table.name()));
+      throw new Refusal(
+          unreadable ? Refusal.Code.UNAVAILABLE : Refusal.Code.PII,
+          table.restrictions().withheld());
     }
   }
 

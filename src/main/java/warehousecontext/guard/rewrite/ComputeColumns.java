@@ -71,7 +71,7 @@ public record ComputeColumns() implements Rewrite {
             .flatMap(select -> select.groupKeys().stream())
             .toList();
     return Stream.ofNullable(analysis.relation(relation).table())
-        .flatMap(table -> table.layout().rowKeys().stream())
+        .flatMap(table -> table.storage().layout().rowKeys().stream())
         .map(key -> key.stream().<Expr>map(name -> new Expr.Column(relation, name)).toList())
         .filter(groupKeys::containsAll)
         .flatMap(List::stream)

@@ -15,6 +15,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import warehousecontext.catalog.MetricView;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Values;
 
@@ -52,7 +53,7 @@ final class Describer {
   /** A passing fault must not be taken for a definition that is kept back: that masks less. */
   private Table view(Table view, String name) throws SQLException {
     boolean metrics = view.kind() == Table.Kind.METRIC_VIEW;
-    if (view.viewSql() != null && !metrics) {
+    if (view.sources().viewSql() != null && !metrics) {
       return view;
     }
     return answer(
@@ -69,7 +70,7 @@ final class Describer {
   }
 
   private Table stored(Table table, String name) throws SQLException {
-    Table.Builder described = table.toBuilder();
+    TableBuilder described = table.toBuilder();
     answer("SHOW STATISTICS " + name + " AS JSON", Errors::statementFailed)
         .flatMap(json -> field(Values.json(json), "statistics"))
         .flatMap(statistics -> field(statistics, "num_rows"))
@@ -123,7 +124,7 @@ final class Describer {
   }
 
   /** information_schema has a place for these expressions, and leaves it empty. */
-  private static void addGeneratedColumns(String definition, Table.Builder table) {
+  private static void addGeneratedColumns(String definition, TableBuilder table) {
     Matcher column = GENERATED.matcher(definition);
     while (column.find()) {
       String name = column.group(1) == null ? column.group(2) : column.group(1).replace("``", "`");

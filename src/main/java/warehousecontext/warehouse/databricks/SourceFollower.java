@@ -95,8 +95,8 @@ final class SourceFollower implements TableReader<Connection> {
   }
 
   private static Table withTags(Table table) {
-    if (table.withheld() != null) {
-      throw new Refusal(Refusal.Code.UNAVAILABLE, table.withheld());
+    if (table.restrictions().withheld() != null) {
+      throw new Refusal(Refusal.Code.UNAVAILABLE, table.restrictions().withheld());
     }
     return table;
   }
@@ -116,7 +116,8 @@ final class SourceFollower implements TableReader<Connection> {
   private List<TableName> sources(Connection connection, Table table) throws SQLException {
     Set<String> schemas = new HashSet<>();
     table.foreignKeys().forEach(key -> schemas.add(key.target().schema()));
-    String sql = table.viewSql() == null ? "" : table.viewSql().toLowerCase(Locale.ROOT);
+    String sql =
+        table.sources().viewSql() == null ? "" : table.sources().viewSql().toLowerCase(Locale.ROOT);
     QUALIFIER.matcher(sql).results().forEach(found -> schemas.add(found.group()));
     readSchemas(connection, schemas);
     Set<String> words = new HashSet<>();

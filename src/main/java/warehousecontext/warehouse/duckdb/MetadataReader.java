@@ -18,6 +18,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Additions;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
@@ -37,7 +38,7 @@ final class MetadataReader {
   private final String database;
   private final String inFile;
   private final NamedTypes namedTypes = new NamedTypes();
-  private final Map<Long, Table.Builder> tables = new LinkedHashMap<>();
+  private final Map<Long, TableBuilder> tables = new LinkedHashMap<>();
 
   /** Wide warehouses repeat the same few columns, which can share one object. */
   private final Map<List<String>, Column> distinctColumns = new HashMap<>();
@@ -58,7 +59,7 @@ final class MetadataReader {
     // A view that has never been bound, and cannot be, has no columns.
     List<Table> all =
         tables.values().stream()
-            .map(Table.Builder::build)
+            .map(TableBuilder::build)
             .filter(table -> !table.columns().isEmpty())
             .toList();
     Additions types = namedTypes.read(session, database, schemas.get(0));
@@ -166,7 +167,7 @@ final class MetadataReader {
   /** DuckDB keeps a foreign key within one schema, and its names as they were typed. */
   private void readForeignKeys() throws SQLException {
     Map<TableName, Table> byKey = new HashMap<>();
-    for (Table.Builder builder : tables.values()) {
+    for (TableBuilder builder : tables.values()) {
       Table table = builder.build();
       byKey.put(new TableName(table.name().schema(), key(table.name().name())), table);
     }
@@ -194,13 +195,13 @@ final class MetadataReader {
   }
 
   /** From a row that starts with an id, a schema, a name and a comment. */
-  private Table.Builder add(Row row) {
-    Table.Builder table = Table.builder(name(row)).description(row.textOrNull(3));
+  private TableBuilder add(Row row) {
+    TableBuilder table = Table.builder(name(row)).description(row.textOrNull(3));
     tables.put(row.number(0), table);
     return table;
   }
 
-  private Table.Builder table(Row row) {
+  private TableBuilder table(Row row) {
     return Objects.requireNonNull(tables.get(row.number(0)));
   }
 

@@ -19,6 +19,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Escapes;
 import warehousecontext.sql.TableName;
@@ -106,7 +107,7 @@ final class Describer {
         });
     indexes.forEach(
         (index, parts) -> {
-          Table.Builder table = metadata.table(index.table()).index(index.name(), parts);
+          TableBuilder table = metadata.table(index.table()).index(index.name(), parts);
           if (index.unique() && !parts.contains("")) {
             table.key(parts).layout(l -> nullable.contains(index) ? l : l.withRowKey(parts));
           }
@@ -154,7 +155,7 @@ final class Describer {
     }
   }
 
-  private Table.Builder table(ResultSet row) throws SQLException {
+  private TableBuilder table(ResultSet row) throws SQLException {
     return metadata.table(MetadataBuilder.name(row));
   }
 

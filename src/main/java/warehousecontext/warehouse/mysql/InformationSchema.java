@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiNames;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.parse.StoredSql;
 import warehousecontext.sql.Additions;
 import warehousecontext.sql.Dialect;
@@ -150,8 +151,8 @@ final class InformationSchema {
    * transaction keeps all that it has read locked until its versions have been asked for.
    */
   private static String version(Table table) {
-    return table.viewSql() != null
-        ? table.viewSql()
+    return table.sources().viewSql() != null
+        ? table.sources().viewSql()
         : table.kind()
             + table.columns().stream()
                 .map(c -> String.join(" ", c.name(), c.type(), "" + c.hidden(), c.generatedAs()))
@@ -211,7 +212,7 @@ final class InformationSchema {
     for (Table rest :
         new Describer(connection, dialect, changed).rowCountsAndForeignKeys().tables().values()) {
       Table outline = Objects.requireNonNull(outlines.get(rest.name()));
-      Table.Builder whole = outline.toBuilder().rowCount(rest.rowCount());
+      TableBuilder whole = outline.toBuilder().rowCount(rest.storage().rowCount());
       rest.foreignKeys().forEach(whole::foreignKey);
       known.put(rest.name(), new Known(outline, whole.build(), now));
     }
@@ -225,9 +226,9 @@ final class InformationSchema {
     if (!table.columns().isEmpty()) {
       return table;
     }
-    Table.Builder mended = table.toBuilder();
+    TableBuilder mended = table.toBuilder();
     List<String> aliases =
-        StoredSql.aliases(Objects.requireNonNullElse(table.viewSql(), ""), dialect);
+        StoredSql.aliases(Objects.requireNonNullElse(table.sources().viewSql(), ""), dialect);
     if (aliases.isEmpty()) {
       return mended
           .withheld("Withheld: the server cannot open it, as it is broken or locked.")
@@ -254,7 +255,8 @@ final class InformationSchema {
     for (var key : table.foreignKeys()) {
       follow(key.target().schema(), key.target().name());
     }
-    Matcher reference = REFERENCE.matcher(Objects.requireNonNullElse(table.viewSql(), ""));
+    Matcher reference =
+        REFERENCE.matcher(Objects.requireNonNullElse(table.sources().viewSql(), ""));
     while (reference.find()) {
       String first = reference.group(1);
       String second = reference.group(2);

@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.RowSecurity;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.MetadataBuilder;
 import warehousecontext.warehouse.Reading;
@@ -181,14 +182,14 @@ final class Dictionary {
   }
 
   private void table(ResultSet row) throws SQLException {
-    Table.Builder table = metadata.table(MetadataBuilder.name(row));
+    TableBuilder table = metadata.table(MetadataBuilder.name(row));
     long rows = row.getLong(3);
     table.rowCount(row.wasNull() ? null : rows);
   }
 
   /** A LONG is streamed, so it must be read last and in its turn. */
   private void view(ResultSet row, Table.Kind kind) throws SQLException {
-    Table.Builder view = metadata.table(MetadataBuilder.name(row)).kind(kind);
+    TableBuilder view = metadata.table(MetadataBuilder.name(row)).kind(kind);
     String sql = row.getString(3);
     view.viewSql(sql == null ? null : RESTRICTION.matcher(sql).replaceFirst("").trim());
   }

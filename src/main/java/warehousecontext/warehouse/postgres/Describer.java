@@ -11,6 +11,7 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Layout;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.warehouse.Batches;
 import warehousecontext.warehouse.postgres.CatalogQueries.Row;
 
@@ -89,7 +90,7 @@ final class Describer {
   private final Reach reach;
   private final PrintedDefinitions printed;
   private final Definitions definitions;
-  private final Map<Long, Table.Builder> tables = new HashMap<>();
+  private final Map<Long, TableBuilder> tables = new HashMap<>();
 
   /** Wide warehouses repeat the same few columns, which can share one object. */
   private final Map<Column, Column> distinctColumns = new HashMap<>();
@@ -122,8 +123,8 @@ final class Describer {
     return described;
   }
 
-  private Table.Builder outline(Relation relation) {
-    Table.Builder table =
+  private TableBuilder outline(Relation relation) {
+    TableBuilder table =
         Table.builder(relation.name())
             .granted(relation.granted())
             .hidden(isGarbled(relation.name().schema() + relation.name().name()));
@@ -180,7 +181,7 @@ final class Describer {
         .map(definitions::plain);
   }
 
-  private Table.Builder table(Row row) {
+  private TableBuilder table(Row row) {
     return Objects.requireNonNull(tables.get(row.number(1)));
   }
 

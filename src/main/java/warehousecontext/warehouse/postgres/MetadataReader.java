@@ -212,7 +212,7 @@ final class MetadataReader {
     for (Relation relation : reach.all()) {
       Described old = earlier.get(relation.oid());
       if (old != null
-          && old.table().withheld() == null
+          && old.table().restrictions().withheld() == null
           && old.fingerprint().equals(reach.fingerprint(relation))) {
         described.put(relation.oid(), old);
       } else {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.UnlistedCalls;
 import warehousecontext.sql.TableName;
@@ -154,7 +155,7 @@ final class MetadataReader {
   private void table(ResultSet row) throws SQLException {
     TableName name = name(row, "TABLE_SCHEMA", "TABLE_NAME");
     String type = String.valueOf(row.getString("TABLE_TYPE"));
-    Table.Builder table = builder.table(name).description(row.getString("COMMENT"));
+    TableBuilder table = builder.table(name).description(row.getString("COMMENT"));
     if (!type.endsWith("VIEW")) {
       withTables.add(name.schema());
     }

@@ -19,6 +19,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.RowSecurity;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Statements;
@@ -85,7 +86,7 @@ final class TagReader implements TableReader<Connection> {
   }
 
   private static Table marked(Table table, List<Mark> marks, Set<TableName> secured) {
-    Table.Builder builder = table.toBuilder();
+    TableBuilder builder = table.toBuilder();
     marks.forEach(
         mark -> builder.changeColumn(mark.column(), column -> column.withPii(mark.kind())));
     if (secured.contains(table.name())) {

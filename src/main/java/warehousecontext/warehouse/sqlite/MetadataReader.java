@@ -13,6 +13,7 @@ import org.sqlite.SQLiteErrorCode;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Batches;
@@ -125,7 +126,7 @@ final class MetadataReader {
       // Its name is not UTF-8, so no statement can name it.
       return;
     }
-    Table.Builder table = metadata.table(entry.name()).description(text.comment());
+    TableBuilder table = metadata.table(entry.name()).description(text.comment());
     columns.forEach(column -> metadata.column(entry.name(), column));
     if (stored) {
       readKeysAndIndexes(entry, table, columns);
@@ -151,7 +152,7 @@ final class MetadataReader {
         .toList();
   }
 
-  private void readKeysAndIndexes(Entry entry, Table.Builder table, List<Column> columns)
+  private void readKeysAndIndexes(Entry entry, TableBuilder table, List<Column> columns)
       throws SQLException {
     TableName name = entry.name();
     String primaryKey = "SELECT name FROM pragma_table_xinfo(?) WHERE pk ORDER BY pk";
@@ -185,7 +186,7 @@ final class MetadataReader {
     }
   }
 
-  private void readRowCount(String name, Table.Builder table) throws SQLException {
+  private void readRowCount(String name, TableBuilder table) throws SQLException {
     List<Row> counts = List.of();
     if (isCounted(file)) {
       counts = session.ask("SELECT count(*) FROM " + Dialect.named("sqlite").quote(name));

@@ -162,7 +162,9 @@ class BackendSparkTest {
   @Test
   void readsAViewsDefinition() {
     assertThat(warehouse.metadataFor(Set.of(new TableName("cases", "contacts"))).tables())
-        .anyMatch(view -> "SELECT id, upper(mail) AS address FROM people".equals(view.viewSql()));
+        .anyMatch(
+            view ->
+                "SELECT id, upper(mail) AS address FROM people".equals(view.sources().viewSql()));
   }
 
   @Test

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.evidence.Reply;
 import warehousecontext.guard.Guard;
 
@@ -72,7 +73,7 @@ class CorporaSparkTest {
         String name = file.getFileName().toString().replace(".parquet", "");
         String path = Sql.DIALECT.string(file.toAbsolutePath().toString());
         spark.session.sql("CREATE TABLE IF NOT EXISTS " + name + " USING parquet LOCATION " + path);
-        Table.Builder table = Table.builder(corpus, name);
+        TableBuilder table = Table.builder(corpus, name);
         for (StructField field : spark.session.table(name).schema().fields()) {
           table.column(field.name(), field.dataType().catalogString());
         }

@@ -27,6 +27,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Status;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 
@@ -67,7 +68,10 @@ class DbtManifestTest {
 
     assertThat(customers)
         .extracting(
-            Table::description, Table::owner, Table::freshnessSql, Table::expectedFreshnessHours)
+            table -> table.meaning().description(),
+            table -> table.meaning().owner(),
+            table -> table.recency().freshnessSql(),
+            table -> table.recency().expectedFreshnessHours())
         .containsExactly("People.", "crm", "created_at::timestamp", 48.0);
     assertThat(customers.columns().get(1).description()).isEqualTo("Where receipts go.");
   }
@@ -75,10 +79,11 @@ class DbtManifestTest {
   @Test
   void aModelFromAnotherTargetMatchesByNameAndWinsOverASourceOfThatName() {
     assertThat(get("orders"))
-        .extracting(Table::description, Table::owner, Table::grain)
+        .extracting(
+            table -> table.meaning().description(), table -> table.meaning().owner(), Table::grain)
         .containsExactly("Orders.", "finance", List.of("id"));
-    assertThat(get("signups").description()).isEqualTo("Comment.");
-    assertThat(get("signups").dbt().relations())
+    assertThat(get("signups").meaning().description()).isEqualTo("Comment.");
+    assertThat(get("signups").sources().dbt().relations())
         .isEqualTo(Map.of(new TableName("dev", "orders"), main("orders")));
   }
 
@@ -86,7 +91,7 @@ class DbtManifestTest {
   void anAmbiguousNameDescribesNothingButItsFlagsStillMask() {
     warehouse.add(table("sales", "orders", "id"));
 
-    assertThat(get("orders").description()).isEqualTo("Comment.");
+    assertThat(get("orders").meaning().description()).isEqualTo("Comment.");
     assertThat(masked("orders")).containsExactly("buyer");
     assertThat(merge().unmatched()).anyMatch(line -> line.contains("may be sales.orders"));
   }
@@ -97,7 +102,10 @@ class DbtManifestTest {
     Table orders = get("orders");
 
     assertThat(orders)
-        .extracting(Table::description, Table::owner, Table::upstream)
+        .extracting(
+            table -> table.meaning().description(),
+            table -> table.meaning().owner(),
+            table -> table.sources().upstream())
         .containsExactly("Orders.", "sales", List.of(main("signups")));
     assertThat(orders.uniqueOn(List.of("id"))).isFalse();
   }
@@ -112,22 +120,22 @@ class DbtManifestTest {
   @Test
   void aFlagOnAMissingColumnIsReportedAndWithholdsNothing() {
     assertThat(merge().unmatched()).singleElement().asString().contains("'dropped'");
-    assertThat(get("signups").withheld()).isNull();
+    assertThat(get("signups").restrictions().withheld()).isNull();
   }
 
   @Test
   void lineageAndPiiPassThroughAncestorsThatHaveNoTable() {
     Table orders = get("orders");
 
-    assertThat(orders.upstream()).containsExactly(main("customers"));
+    assertThat(orders.sources().upstream()).containsExactly(main("customers"));
     assertThat(masked("orders")).containsExactly("buyer", "nickname");
-    assertThat(orders.piiTags()).containsExactly("dbt model.shop.orders.v2");
-    assertThat(orders.dbt().compiledSql()).isEqualTo("select 1");
-    assertThat(orders.dbt().ephemerals())
+    assertThat(orders.restrictions().piiTags()).containsExactly("dbt model.shop.orders.v2");
+    assertThat(orders.sources().dbt().compiledSql()).isEqualTo("select 1");
+    assertThat(orders.sources().dbt().ephemerals())
         .containsExactly(
             new DbtModel.Ephemeral(
                 "__dbt__cte__between", "select * from main.customers", Set.of("nickname")));
-    assertThat(orders.dbt().absent())
+    assertThat(orders.sources().dbt().absent())
         .isEqualTo(Map.of(new TableName("erp", "orders"), Set.of("buyer")));
   }
 
@@ -154,15 +162,19 @@ class DbtManifestTest {
   @Test
   void aPastDeprecationPointsToTheLatestVersionAndAFutureOneIsANote() {
     assertThat(get("orders_v1"))
-        .extracting(Table::status, Table::useInstead, Table::owner)
+        .extracting(
+            table -> table.meaning().status(),
+            table -> table.meaning().useInstead(),
+            table -> table.meaning().owner())
         .containsExactly(Status.DEPRECATED, "orders", "sales@shop.example");
-    assertThat(get("orders").status()).isNull();
-    assertThat(get("orders").notes()).containsExactly("dbt deprecates this table on 2999-01-01.");
+    assertThat(get("orders").meaning().status()).isNull();
+    assertThat(get("orders").meaning().notes())
+        .containsExactly("dbt deprecates this table on 2999-01-01.");
   }
 
   @Test
   void onlyPlainAggregatesBecomeMetrics() {
-    assertThat(get("orders").metrics())
+    assertThat(get("orders").meaning().metrics())
         .containsExactlyInAnyOrder(
             new Metric("amount", "sum(amount)", "Gross."),
             new Metric("customers", "count(DISTINCT customer_id)", null),
@@ -174,12 +186,13 @@ class DbtManifestTest {
     Files.writeString(folder.resolve("run_results.json"), RESULTS.replace("COMMAND", "build"));
     Table orders = get("orders");
 
-    assertThat(orders.notes())
+    assertThat(orders.meaning().notes())
         .endsWith(
             "The last dbt build failed with an error at 2025-03-01T10:00:00Z.",
             "The dbt test unique_orders_buyer_status failed at 2025-03-01T10:00:00Z.");
     assertThat(orders.keys()).containsExactly(List.of("id"));
-    assertThat(get("signups").lastChanged().at()).isEqualTo(Instant.parse("2025-03-01T09:00:00Z"));
+    assertThat(get("signups").recency().lastChanged().at())
+        .isEqualTo(Instant.parse("2025-03-01T09:00:00Z"));
   }
 
   @Test
@@ -187,15 +200,16 @@ class DbtManifestTest {
     Files.writeString(folder.resolve("run_results.json"), RESULTS.replace("COMMAND", "test"));
     yaml = "tables: { orders: { columns: { buyer: { hidden: true } } } }";
 
-    assertThat(get("orders").notes()).endsWith("A dbt test failed at 2025-03-01T10:00:00Z.");
+    assertThat(get("orders").meaning().notes())
+        .endsWith("A dbt test failed at 2025-03-01T10:00:00Z.");
   }
 
   @Test
   void generatingDocsSaysNothingAboutBuilds() throws IOException {
     Files.writeString(folder.resolve("run_results.json"), RESULTS.replace("COMMAND", "generate"));
 
-    assertThat(get("orders").notes()).hasSize(1);
-    assertThat(get("signups").lastChanged()).isNull();
+    assertThat(get("orders").meaning().notes()).hasSize(1);
+    assertThat(get("signups").recency().lastChanged()).isNull();
   }
 
   @Test
@@ -208,8 +222,9 @@ class DbtManifestTest {
         """);
     Table customers = get("customers");
 
-    assertThat(customers.lastChanged().at()).isEqualTo(Instant.parse("2025-02-01T10:00:00Z"));
-    assertThat(customers.notes())
+    assertThat(customers.recency().lastChanged().at())
+        .isEqualTo(Instant.parse("2025-02-01T10:00:00Z"));
+    assertThat(customers.meaning().notes())
         .containsExactly("The last dbt freshness check failed with a warning.");
   }
 
@@ -267,7 +282,7 @@ class DbtManifestTest {
   }
 
   private static Table table(String schema, String name, String... columns) {
-    Table.Builder table = Table.builder(schema, name).description("Comment.");
+    TableBuilder table = Table.builder(schema, name).description("Comment.");
     for (String column : columns) {
       table.column(column, "VARCHAR");
     }

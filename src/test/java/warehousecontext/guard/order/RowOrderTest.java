@@ -14,6 +14,7 @@ import warehousecontext.catalog.Layout;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.lineage.Tracer;
@@ -120,7 +121,7 @@ class RowOrderTest {
         .check(sql, 9);
   }
 
-  private static Table.Builder indexed(String name) {
+  private static TableBuilder indexed(String name) {
     return withColumns(name)
         .index("by_mail", List.of("team", "mail"))
         .index("by_created", List.of("created"));
@@ -130,7 +131,7 @@ class RowOrderTest {
     return withColumns(name).kind(Table.Kind.VIEW).viewSql(sql).build();
   }
 
-  private static Table.Builder withColumns(String name) {
+  private static TableBuilder withColumns(String name) {
     return Table.builder("main", name)
         .column("id", "BIGINT")
         .column("team", "BIGINT")

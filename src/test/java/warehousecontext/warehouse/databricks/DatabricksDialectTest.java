@@ -129,8 +129,10 @@ class DatabricksDialectTest {
 
   @Test
   void restatesAMetricViewAsSqlThatCanBeTraced() {
-    assertThat(SALES.metrics()).extracting(Metric::name).containsExactly("Total Qty", "last_mail");
-    assertThatThrownBy(() -> guard.check(SALES.viewSql(), 10))
+    assertThat(SALES.meaning().metrics())
+        .extracting(Metric::name)
+        .containsExactly("Total Qty", "last_mail");
+    assertThatThrownBy(() -> guard.check(SALES.sources().viewSql(), 10))
         .hasMessageStartingWith("people.mail is personal data");
   }
 }

@@ -45,7 +45,7 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
 
     Table orders = find(warehouse.metadata(), ORDERS);
 
-    assertThat(orders.description()).isEqualTo("One row an order.");
+    assertThat(orders.meaning().description()).isEqualTo("One row an order.");
     assertThat(orders.columns().get(0))
         .isEqualTo(Column.of("id", "bigint").withDescription("The key."));
     assertThat(orders.keys()).containsExactly(List.of("id"));
@@ -58,9 +58,10 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
   void aRowFilterIsRowSecurity() {
     when(Answer.of("shop|orders"), ".row_filters");
 
-    assertThat(find(warehouse.metadata(), ORDERS).rowSecurity())
+    assertThat(find(warehouse.metadata(), ORDERS).restrictions().rowSecurity())
         .isEqualTo(RowSecurity.THROUGH_VIEWS);
-    assertThat(find(warehouse.metadata(), PEOPLE).rowSecurity()).isEqualTo(RowSecurity.NONE);
+    assertThat(find(warehouse.metadata(), PEOPLE).restrictions().rowSecurity())
+        .isEqualTo(RowSecurity.NONE);
   }
 
   @Test
@@ -117,7 +118,8 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
     assertThat(find(metadata, PEOPLE).columns())
         .extracting(Column::piiEvidence)
         .containsExactly(Set.of(PiiKind.CLASSIFIED), Set.of(PiiKind.DECLARED));
-    assertThat(find(metadata, ORDERS).piiTags()).containsExactly("pii", "secret", "class.name");
+    assertThat(find(metadata, ORDERS).restrictions().piiTags())
+        .containsExactly("pii", "secret", "class.name");
     assertThat(find(metadata, ORDERS).sensitive()).isFalse();
   }
 
@@ -224,7 +226,7 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
 
     Metadata metadata = warehouse.metadataFor(Set.of(PEOPLE));
 
-    assertThat(find(metadata, PEOPLE).rowCount()).isEqualTo(42);
+    assertThat(find(metadata, PEOPLE).storage().rowCount()).isEqualTo(42);
     assertThat(find(metadata, PEOPLE).columns())
         .extracting(Column::generatedAs)
         .containsExactly("instr(Contact, ')')", null);
@@ -238,7 +240,7 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
   void anOlderRuntimeGivesNoRowCount() {
     when(Answer.failed("42601", "[PARSE_SYNTAX_ERROR]"), "SHOW STATISTICS");
 
-    assertThat(find(warehouse.metadataFor(Set.of(PEOPLE)), PEOPLE).rowCount()).isNull();
+    assertThat(find(warehouse.metadataFor(Set.of(PEOPLE)), PEOPLE).storage().rowCount()).isNull();
   }
 
   @Test
@@ -252,7 +254,8 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
     Metadata metadata = warehouse.metadataFor(Set.of(RECENT));
 
     assertThat(metadata.schemas()).containsExactly("shop");
-    assertThat(find(metadata, new TableName("crm", "latest")).viewSql()).endsWith("FROM leads");
+    assertThat(find(metadata, new TableName("crm", "latest")).sources().viewSql())
+        .endsWith("FROM leads");
     assertThat(find(metadata, new TableName("crm", "leads")).sensitive()).isTrue();
   }
 
@@ -264,7 +267,8 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
 
     standIn.nanoTime.addAndGet(DatabricksBackend.METADATA_AGE.toNanos());
 
-    assertThat(find(warehouse.metadataFor(Set.of(RECENT)), RECENT).viewSql()).isEqualTo("SELECT 2");
+    assertThat(find(warehouse.metadataFor(Set.of(RECENT)), RECENT).sources().viewSql())
+        .isEqualTo("SELECT 2");
   }
 
   @Test
@@ -274,7 +278,7 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
     assertThatThrownBy(() -> warehouse.metadataFor(Set.of(RECENT))).isInstanceOf(Refusal.class);
 
     when(Answer.failed("42501", "[INSUFFICIENT_PERMISSIONS]"), "DESCRIBE TABLE");
-    assertThat(find(warehouse.metadataFor(Set.of(RECENT)), RECENT).viewSql()).isNull();
+    assertThat(find(warehouse.metadataFor(Set.of(RECENT)), RECENT).sources().viewSql()).isNull();
   }
 
   @Test

@@ -87,7 +87,7 @@ class DemoTest {
     assertThat(catalog.tables()).hasSize(7);
     for (Table table : catalog.tables()) {
       String from = " FROM " + table.name();
-      assertThat(table.withheld()).isNull();
+      assertThat(table.restrictions().withheld()).isNull();
       assertThat(
               cell(demo, "SELECT count(*) - count(DISTINCT " + table.grain().get(0) + ")" + from))
           .isEqualTo(0L);

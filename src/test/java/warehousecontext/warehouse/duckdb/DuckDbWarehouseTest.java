@@ -82,8 +82,9 @@ class DuckDbWarehouseTest {
       assertThat(metadata.tables().get(1).foreignKeys())
           .containsExactly(ForeignKey.of("person", people.name(), "Id"));
       Table view = metadata.tables().get(2);
-      assertThat(view.viewSql()).isEqualTo("CREATE VIEW Sales.ids AS SELECT id FROM People;");
-      assertThat(view.description()).isEqualTo("Only ids.");
+      assertThat(view.sources().viewSql())
+          .isEqualTo("CREATE VIEW Sales.ids AS SELECT id FROM People;");
+      assertThat(view.meaning().description()).isEqualTo("Only ids.");
       assertThat(view.columns()).hasSize(1);
     }
     try (Warehouse warehouse = open(file)) {

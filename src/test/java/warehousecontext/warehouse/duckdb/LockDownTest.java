@@ -120,7 +120,7 @@ class LockDownTest {
 
   @Test
   void storedMacrosDoNotReachTheMetadata() {
-    assertThat(warehouse.metadata().tables().get(0).rowCount()).isEqualTo(1);
+    assertThat(warehouse.metadata().tables().get(0).storage().rowCount()).isEqualTo(1);
     assertThat(warehouse.metadata().userFunctions()).contains("upper", "||", "duckdb_tables");
   }
 

@@ -100,7 +100,7 @@ class InformationSchemaTest {
     Table view = catalog.lookup(name).orElseThrow();
     try (Warehouse both = serving("marts", "crm")) {
       Guard guard = new Guard(Catalog.of(both.metadata(), DIALECT));
-      assertThat(guard.check(view.viewSql(), 1).outputs()).hasSameSizeAs(view.columns());
+      assertThat(guard.check(view.sources().viewSql(), 1).outputs()).hasSameSizeAs(view.columns());
     }
   }
 

@@ -230,7 +230,7 @@ class MySqlWarehouseTest extends WarehouseContract {
 
       assertThat(reader.run(query, new Cancellation()).values()).containsExactly(List.of(7L));
       assertThat(reader.excessPrivileges()).isEmpty();
-      assertThat(catalog.lookup("titles").orElseThrow().viewSql()).contains("teams");
+      assertThat(catalog.lookup("titles").orElseThrow().sources().viewSql()).contains("teams");
       assertThat(catalog.lookup("games").orElseThrow().foreignKeys()).hasSize(1);
       assertThat(refusal(reader, "SELECT n FROM myxleague.other")).hasMessageContaining("denied");
     }

@@ -84,11 +84,11 @@ class OracleLiveTest {
         .extracting(Column::name)
         .containsExactly("ID", "BOSS", "EMAIL", "TWICE");
     assertThat(table.column("TWICE").orElseThrow().generatedAs()).contains("ID");
-    assertThat(table.description()).isEqualTo("People.");
+    assertThat(table.meaning().description()).isEqualTo("People.");
     assertThat(table.keys()).containsExactly(List.of("ID"));
     assertThat(table.foreignKeys()).containsExactly(ForeignKey.of("BOSS", table.name(), "ID"));
-    assertThat(table.indexes().values()).contains(List.of("EMAIL", "ID"));
-    assertThat(catalog().lookup("wcm_live_view").orElseThrow().viewSql())
+    assertThat(table.storage().indexes().values()).contains(List.of("EMAIL", "ID"));
+    assertThat(catalog().lookup("wcm_live_view").orElseThrow().sources().viewSql())
         .isEqualTo("SELECT id FROM wcm_live");
     assertThat(warehouse.excessPrivileges()).anyMatch(finding -> finding.contains("owns"));
   }

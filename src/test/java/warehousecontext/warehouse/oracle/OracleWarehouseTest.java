@@ -78,7 +78,7 @@ class OracleWarehouseTest {
   @Test
   void onlyAnEnabledPolicyOnSelectIsRowSecurity() {
     assertThat(warehouse.metadata().tables())
-        .filteredOn(table -> table.rowSecurity() == RowSecurity.THROUGH_VIEWS)
+        .filteredOn(table -> table.restrictions().rowSecurity() == RowSecurity.THROUGH_VIEWS)
         .map(table -> table.name().name())
         .containsExactly("ORDERS");
   }
@@ -93,19 +93,22 @@ class OracleWarehouseTest {
             Column.of("NET", "NUMBER(9,2)").withDescription("Before tax."),
             Column.of("GROSS", "NUMBER").withGeneratedAs("\"NET\"*1.2"));
     assertThat(orders.column("MEMO")).contains(Column.of("MEMO", "VARCHAR2(40)").asHidden());
-    assertThat(orders.description()).isEqualTo("One row per order.");
-    assertThat(orders.rowCount()).isEqualTo(12);
+    assertThat(orders.meaning().description()).isEqualTo("One row per order.");
+    assertThat(orders.storage().rowCount()).isEqualTo(12);
     assertThat(orders.keys()).containsExactly(List.of("ID"));
     assertThat(orders.foreignKeys())
         .containsExactly(ForeignKey.of("BUYER", new TableName("CRM", "PEOPLE"), "ID"));
-    assertThat(orders.indexes().values()).containsExactly(List.of("SYS_NC00006$", "ID"));
+    assertThat(orders.storage().indexes().values()).containsExactly(List.of("SYS_NC00006$", "ID"));
   }
 
   @Test
   void readsViewsAndMaterializedViews() {
-    assertThat(table("contacts").viewSql()).isEqualTo("SELECT email FROM crm.people");
+    assertThat(table("contacts").sources().viewSql()).isEqualTo("SELECT email FROM crm.people");
     assertThat(table("totals"))
-        .extracting(Table::kind, Table::description, Table::rowCount)
+        .extracting(
+            Table::kind,
+            table -> table.meaning().description(),
+            table -> table.storage().rowCount())
         .containsExactly(Table.Kind.MATERIALIZED_VIEW, "Nightly.", null);
   }
 

@@ -130,8 +130,8 @@ class NeighboursTest {
       Statements.execute(admin, "COMMENT ON TABLE visits IS 'Changed.'");
       Statements.execute(etl, "BEGIN; LOCK raw.people");
       agent.warehouse().nameWasMissing();
-      assertThat(agent.table("visits").description()).isEqualTo("Changed.");
-      assertThat(agent.table("frozen").withheld()).isNull();
+      assertThat(agent.table("visits").meaning().description()).isEqualTo("Changed.");
+      assertThat(agent.table("frozen").restrictions().withheld()).isNull();
     }
   }
 
@@ -188,7 +188,7 @@ class NeighboursTest {
       Thread.sleep(100);
     }
     try (Agent agent = new Agent(url)) {
-      assertThat(agent.table("counted").rowCount()).isEqualTo(5000);
+      assertThat(agent.table("counted").storage().rowCount()).isEqualTo(5000);
     }
   }
 
@@ -208,7 +208,7 @@ class NeighboursTest {
           DO $$BEGIN EXECUTE format('ALTER TABLE notes ADD %I int; CREATE TABLE %1$I ()', E'n\\x81'); END$$\
           """);
       assertThat(agent.catalog().tables())
-          .extracting(Table::description)
+          .extracting(table -> table.meaning().description())
           .containsExactly("r\uFFFDsum");
       assertThat(agent.row("SELECT * FROM notes")).containsExactly(1L, "é");
     }

@@ -86,13 +86,13 @@ class PostgresMetadataTest {
   @Test
   void aMaterialisedViewHasItsCommentAndItsSourcesPii() {
     assertThat(agent.table("roster").kind()).isEqualTo(Table.Kind.MATERIALIZED_VIEW);
-    assertThat(agent.table("roster").description()).isEqualTo("For print.");
+    assertThat(agent.table("roster").meaning().description()).isEqualTo("For print.");
     assertThat(agent.row("SELECT * FROM roster")).containsExactly(1L, "***");
   }
 
   @Test
   void aTableSharesThePiiOfEachTableThatItInheritsFrom() {
-    assertThat(agent.table("leads").partitionOf())
+    assertThat(agent.table("leads").storage().partitionOf())
         .containsExactly(agent.table("stamped").name(), agent.table("reachable").name());
     assertThat(agent.table("leads").column("email").orElseThrow().piiEvidence())
         .contains(PiiKind.DERIVED);
@@ -100,7 +100,7 @@ class PostgresMetadataTest {
 
   @Test
   void partitionsAndGeneratedColumnsCarryPii() {
-    assertThat(agent.table("people_low").partitionOf())
+    assertThat(agent.table("people_low").storage().partitionOf())
         .containsExactly(agent.table("people").name());
     assertThat(agent.row("SELECT email, handle, twice FROM people_low"))
         .containsExactly("***", "***", 2L);
@@ -108,7 +108,7 @@ class PostgresMetadataTest {
 
   @Test
   void aParentHasTheIndexesOfItsPartitions() {
-    assertThat(agent.table("people").indexes().values())
+    assertThat(agent.table("people").storage().indexes().values())
         .containsExactlyInAnyOrder(List.of("id"), List.of("email"));
   }
 
@@ -132,8 +132,8 @@ class PostgresMetadataTest {
   @Test
   void rowSecurityAppliesAndHidesTheCount() {
     assertThat(agent.row("SELECT id FROM tenants")).containsExactly(2L);
-    assertThat(agent.table("tenants").rowCount()).isNull();
-    assertThat(agent.table("roster").rowCount()).isEqualTo(1);
+    assertThat(agent.table("tenants").storage().rowCount()).isNull();
+    assertThat(agent.table("roster").storage().rowCount()).isEqualTo(1);
   }
 
   @Test
@@ -177,7 +177,7 @@ class PostgresMetadataTest {
             .formatted(expression));
     Table view = agent.table("traced");
     assertThat(view.columns())
-        .as(view.viewSql())
+        .as(view.sources().viewSql())
         .extracting(Column::pii)
         .containsExactly(false, true);
   }

@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
@@ -92,8 +93,7 @@ public final class AcceptedShare {
   private static Map<String, List<Table>> listed(Path schemas) throws IOException {
     Map<String, List<Table>> databases = new HashMap<>();
     for (JsonNode line : lines(schemas)) {
-      Table.Builder table =
-          Table.builder(line.path("schema").asText(), line.path("table").asText());
+      TableBuilder table = Table.builder(line.path("schema").asText(), line.path("table").asText());
       for (JsonNode column : line.path("columns")) {
         table.column(column.path(0).asText(), column.path(1).asText());
       }
@@ -109,7 +109,7 @@ public final class AcceptedShare {
     Map<String, Table> tables = new LinkedHashMap<>();
     Matcher create = CREATE_TABLE.matcher(Files.readString(script).replaceAll("--.*", ""));
     while (create.find()) {
-      Table.Builder table = Table.builder("PUBLIC", upper(create.group(1)));
+      TableBuilder table = Table.builder("PUBLIC", upper(create.group(1)));
       COLUMN
           .matcher(create.group(2))
           .results()

@@ -121,8 +121,8 @@ class SnowflakeMetadataTest extends OnStandIn {
     Metadata metadata = warehouse().metadata();
 
     Table people = table(metadata, PEOPLE);
-    assertThat(people.description()).isEqualTo("Who buys.");
-    assertThat(people.rowCount()).isEqualTo(12);
+    assertThat(people.meaning().description()).isEqualTo("Who buys.");
+    assertThat(people.storage().rowCount()).isEqualTo(12);
     assertThat(people.keys()).containsExactly(List.of("ID"));
     assertThat(people.columns())
         .containsExactly(
@@ -140,10 +140,10 @@ class SnowflakeMetadataTest extends OnStandIn {
     Metadata metadata = warehouse().metadata();
 
     Table view = table(metadata, CONTACTS);
-    assertThat(view.viewSql()).contains("select reach from people");
-    assertThat(view.rowCount()).isNull();
+    assertThat(view.sources().viewSql()).contains("select reach from people");
+    assertThat(view.storage().rowCount()).isNull();
     assertThat(table(metadata, LATEST).kind()).isEqualTo(Table.Kind.MATERIALIZED_VIEW);
-    assertThat(table(metadata, LATEST).viewSql()).isNull();
+    assertThat(table(metadata, LATEST).sources().viewSql()).isNull();
   }
 
   @Test
@@ -151,7 +151,7 @@ class SnowflakeMetadataTest extends OnStandIn {
     String[] page = IntStream.range(0, 10_000).mapToObj(i -> "A" + i + "|").toArray(String[]::new);
     SNOWFLAKE.once("SHOW VIEWS", rows("name text", page));
 
-    assertThat(table(warehouse().metadata(), CONTACTS).viewSql()).isNotNull();
+    assertThat(table(warehouse().metadata(), CONTACTS).sources().viewSql()).isNotNull();
     assertThat(SNOWFLAKE.sql("SHOW VIEWS").get(1)).endsWith("LIMIT 10000 FROM 'A9999'");
   }
 

@@ -149,7 +149,7 @@ class SqliteFaultsTest {
       do {
         warehouse.nameWasMissing();
         tables = warehouse.metadata().tables();
-      } while (tables.get(0).rowCount().equals(tables.get(249).rowCount()));
+      } while (tables.get(0).storage().rowCount().equals(tables.get(249).storage().rowCount()));
       assertThat(tables).hasSize(250);
     } finally {
       writes.shutdownNow();

@@ -254,9 +254,9 @@ class SqliteWarehouseTest extends WarehouseContract {
   void aBrokenViewTakesNoOtherWithItAndCountsFollowTheRows() throws SQLException {
     change("CREATE VIEW orphan AS SELECT * FROM gone", "CREATE TABLE tally (n)");
     assertThat(catalog().lookup("orphan")).isEmpty();
-    assertThat(table("tally").rowCount()).isZero();
+    assertThat(table("tally").storage().rowCount()).isZero();
     change("INSERT INTO tally VALUES (1)", "DROP VIEW orphan");
-    assertThat(table("tally").rowCount()).isEqualTo(1);
+    assertThat(table("tally").storage().rowCount()).isEqualTo(1);
   }
 
   @Test
