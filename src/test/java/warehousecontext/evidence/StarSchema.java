@@ -172,7 +172,8 @@ public final class StarSchema {
     }
   }
 
-  private void add(String table, Object... namesAndCells) {
+  /** Adds a row, to a new table if need be. */
+  public void add(String table, Object... namesAndCells) {
     Map<String, Object> row = new LinkedHashMap<>();
     for (int i = 0; i < namesAndCells.length; i += 2) {
       row.put((String) namesAndCells[i], namesAndCells[i + 1]);

@@ -93,7 +93,8 @@ record Conversions(Planner planner) {
   }
 
   private static void refuseFinerThan(Grain grain, Times times, Request request) {
-    if (Stream.concat(request.keys().stream(), request.filters().stream())
+    if (request
+        .expressions()
         .flatMap(expr -> times.cuts(expr).stream())
         .anyMatch(cut -> cut.grain().isFinerThan(grain))) {
       throw new Refusal(

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Refusal;
@@ -37,6 +38,13 @@ final class Definitions {
   /** An expression over a table's columns, with each column qualified by {@code alias}. */
   Expr over(Table table, String alias, Expr expr) {
     return Trees.mapNames(expr, dialect, name -> column(table, alias, name.path())).unwrapped();
+  }
+
+  /** The names of the columns that a definition reads, in lower case. */
+  Set<String> columns(String sql) {
+    return Trees.names(parse(sql), dialect).stream()
+        .map(name -> Trees.lower(name.last().text()))
+        .collect(Collectors.toSet());
   }
 
   private Expr read(String sql) {

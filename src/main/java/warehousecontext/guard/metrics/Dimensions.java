@@ -101,8 +101,9 @@ final class Dimensions {
       return new Reach.Along(keyPaths.between(source.table(), table), sql, null, null);
     }
     List<String> parts = List.of(name.last().text().split("__", -1));
-    return (path.size() == 1 ? dimension(source, parts) : Optional.<Reach>empty())
-        .or(() -> measured(source, parts))
+    boolean inDbtFilter = path.get(0).equals(METRIC);
+    return (inDbtFilter ? Optional.<Reach>empty() : dimension(source, parts))
+        .or(() -> measured(source, parts, inDbtFilter))
         .orElseThrow(() -> new Offers(metrics).unknown(source, name.last().text()));
   }
 
@@ -164,16 +165,22 @@ final class Dimensions {
   }
 
   /** {@code listing__bookings}: a metric, after the entity that it is grouped by. */
-  private Optional<Reach> measured(Source source, List<String> parts) {
+  private Optional<Reach> measured(Source source, List<String> parts, boolean inDbtFilter) {
     int last = parts.size() - 1;
-    if (last == 0 || metrics.named(parts.get(last)).isEmpty()) {
+    String metric = parts.get(last);
+    if (last == 0 || metrics.named(metric).isEmpty()) {
       return Optional.empty();
     }
     Expr.Name by = name(String.join("__", parts.subList(0, last)));
     return source.models().stream()
         .flatMap(model -> model.entity(parts.get(last - 1)).stream())
         .findFirst()
-        .map(own -> new Reach.Measured(metrics.find(name(parts.get(last)), null), by, own.sql()));
+        .map(
+            own ->
+                new Reach.Measured(
+                    inDbtFilter ? metrics.ofDbt(metric) : metrics.find(name(metric), null),
+                    by,
+                    own.sql()));
   }
 
   private static Cut checked(Cut cut, Grain stored, List<String> parts) {

@@ -1,6 +1,7 @@
 package warehousecontext.guard.metrics;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.semantic.Grain;
@@ -19,6 +20,11 @@ record Hop(
     boolean byEntity,
     @Nullable String validFrom,
     @Nullable String validTo) {
+
+  /** What says which row is meant. An entity comes first, and then the partitions to look in. */
+  Stream<Match> key() {
+    return on.stream().limit(byEntity ? 1 : on.size());
+  }
 
   /**
    * Two expressions that must be equal.

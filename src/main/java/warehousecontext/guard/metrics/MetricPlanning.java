@@ -1,6 +1,7 @@
 package warehousecontext.guard.metrics;
 
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
@@ -17,9 +18,20 @@ public final class MetricPlanning extends Rewriter {
   private static final Pattern WORD = Pattern.compile("metrics", Pattern.CASE_INSENSITIVE);
 
   private final Metrics metrics;
+  private final PlanBudget budget;
 
-  private MetricPlanning(Metrics metrics) {
+  /** The relations of the queries around the one being read, which SQL would let it refer to. */
+  private final RelationNames enclosing;
+
+  /** Those of its own FROM, which enclose its subqueries but not its CTEs and derived tables. */
+  private final RelationNames own;
+
+  private MetricPlanning(
+      Metrics metrics, PlanBudget budget, RelationNames enclosing, RelationNames own) {
     this.metrics = metrics;
+    this.budget = budget;
+    this.enclosing = enclosing;
+    this.own = own;
   }
 
   /** False for nearly every other query, which is then spared the pass. */
@@ -29,13 +41,14 @@ public final class MetricPlanning extends Rewriter {
 
   /** The query without {@code metrics()}; or throws a {@link Refusal}. */
   public static Query of(Query written, Metrics metrics) {
-    return new MetricPlanning(metrics).query(written);
+    return new MetricPlanning(metrics, new PlanBudget(), RelationNames.NONE, RelationNames.NONE)
+        .query(written);
   }
 
   @Override
   public Query query(Query query) {
     if (!(query.body() instanceof Query.Select select)) {
-      return super.query(query);
+      return planParts(query, null);
     }
     From from = select.from();
     Identifier alias = null;
@@ -44,11 +57,18 @@ public final class MetricPlanning extends Rewriter {
       alias = aliased.alias();
     }
     if (!From.Named.METRICS.equals(from)) {
-      return super.query(query);
+      return planParts(query, select.from());
     }
-    Query inner = super.query(query.withBody(select.withFrom(null)));
-    return new MetricSelect(new Planner(metrics), alias == null ? inner : unqualified(inner, alias))
-        .planned();
+    Query inner = planParts(query.withBody(select.withFrom(null)), null);
+    Query plain = alias == null ? inner : unqualified(inner, alias);
+    return new MetricSelect(new Planner(metrics, budget), plain, enclosing).planned();
+  }
+
+  @Override
+  public Expr expr(Expr expr) {
+    return expr instanceof Expr.Subquery subquery
+        ? new Expr.Subquery(correlated(subquery.query()), subquery.exists())
+        : super.expr(expr);
   }
 
   @Override
@@ -59,7 +79,22 @@ public final class MetricPlanning extends Rewriter {
           "metrics() stands alone in FROM, and makes its own joins: name a dimension as"
               + " table.column. To join its result, put it in a CTE.");
     }
-    return super.from(from);
+    return from instanceof From.Derived derived && derived.lateral()
+        ? new From.Derived(correlated(derived.query()), true)
+        : super.from(from);
+  }
+
+  /** Plans the queries inside one that has this FROM. */
+  private Query planParts(Query query, @Nullable From from) {
+    return new MetricPlanning(metrics, budget, enclosing, RelationNames.of(from)).descend(query);
+  }
+
+  private Query descend(Query query) {
+    return super.query(query);
+  }
+
+  private Query correlated(Query query) {
+    return new MetricPlanning(metrics, budget, enclosing.and(own), RelationNames.NONE).query(query);
   }
 
   /** {@code SELECT m.listing FROM metrics() AS m} means {@code listing}. */

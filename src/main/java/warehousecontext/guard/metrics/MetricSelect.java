@@ -33,12 +33,14 @@ final class MetricSelect {
   private final Query query;
   private final Query.Select select;
   private final Planner planner;
+  private final RelationNames enclosing;
   private final Map<Call, MetricDefinition> measured = new LinkedHashMap<>();
   private final Map<Expr, Expr> columns = new HashMap<>();
   private final Map<String, Expr> aliases = new HashMap<>();
   private @Nullable Grain defaultGrain;
 
-  MetricSelect(Planner planner, Query query) {
+  MetricSelect(Planner planner, Query query, RelationNames enclosing) {
+    this.enclosing = enclosing;
     this.metrics = planner.metrics;
     this.dialect = metrics.dialect;
     this.query = query;
@@ -145,7 +147,7 @@ final class MetricSelect {
     }
     for (int i = 0; i < select.items().size() && !numeral.supplied(); i++) {
       if (numeral.text().equals(Integer.toString(i + 1))) {
-        planner.spend(select.items().get(i).value());
+        planner.budget.spend(select.items().get(i).value());
         return Optional.of(select.items().get(i).value());
       }
     }
@@ -172,9 +174,20 @@ final class MetricSelect {
   }
 
   private Expr spelled(Expr expr) {
-    return Trees.mapNames(
-            expr, dialect, name -> metrics.dimensions.spelled(name, this::defaultGrain))
-        .unwrapped();
+    return Trees.mapNames(expr, dialect, this::dimension).unwrapped();
+  }
+
+  /** Taken for a dimension, a column of the query around would give every row the grand total. */
+  private Expr.Name dimension(Expr.Name name) {
+    if (enclosing.qualify(name)) {
+      throw new Refusal(
+          Refusal.Code.AMBIGUOUS,
+          ("%s names a table of the query around metrics(), whose rows it cannot read. Group the"
+                  + " metrics by the key in a CTE, and join to that. If you mean the dimension,"
+                  + " give the outer table another alias.")
+              .formatted(Identifier.dotted(name.path())));
+    }
+    return metrics.dimensions.spelled(name, this::defaultGrain);
   }
 
   /** An expression of the outer query, over the columns that hold its keys and metrics. */
@@ -207,7 +220,7 @@ final class MetricSelect {
     }
     // A name that is no dimension at all gets the nearest that is.
     for (MetricDefinition metric : measured.values()) {
-      Expr.Name spelling = metrics.dimensions.spelled(name, this::defaultGrain);
+      Expr.Name spelling = dimension(name);
       metrics.sources(metric).forEach(source -> metrics.dimensions.reach(source, spelling));
     }
     throw new Refusal(
@@ -240,7 +253,7 @@ final class MetricSelect {
         name.path().size() == 1
             ? Optional.ofNullable(aliases.get(dialect.caseRule().key(name.last())))
             : Optional.empty();
-    item.ifPresent(planner::spend);
+    item.ifPresent(planner.budget::spend);
     return item;
   }
 

@@ -153,11 +153,10 @@ public final class Metrics {
   }
 
   /** What one of dbt's metrics is computed from is dbt's too, whatever the catalog file says. */
-  MetricDefinition input(Formula.Input input) {
-    MetricDefinition metric = ofDbt.get(input.metric());
+  MetricDefinition ofDbt(String name) {
+    MetricDefinition metric = ofDbt.get(name);
     if (metric == null) {
-      throw new Refusal(
-          Refusal.Code.UNKNOWN_COLUMN, "Its input " + input.metric() + " is not defined.");
+      throw new Refusal(Refusal.Code.UNKNOWN_COLUMN, "Its input " + name + " is not defined.");
     }
     return metric;
   }
@@ -249,7 +248,7 @@ public final class Metrics {
       return;
     }
     formula.aggregates().stream().limit(1).map(this::source).forEach(sources::add);
-    formula.inputs().forEach(input -> addSources(input(input), sources, seen));
+    formula.inputs().forEach(input -> addSources(ofDbt(input.metric()), sources, seen));
     if (formula instanceof Formula.OverTable own) {
       for (Call call : Trees.aggregates(definitions.parse(own.text()))) {
         if (call.has(SqlFunction.Flag.METRIC) && !isWarehousesOwn(metric)) {

@@ -81,7 +81,7 @@ record Offsets(Metrics metrics, Stages stages, Spines spines) {
       return;
     }
     Grain grain = times.grain();
-    Stage periods = spines.periods(times, grain);
+    Stage periods = rows.aliased(spines.periods(times, grain));
     Expr period = stages.key(periods, Dimensions.metricTime(grain));
     List<Expr> on = new ArrayList<>();
     on.add(Trees.infix(earlier(period, grain, offset, times), "=", rows.ownTime(grain)));
@@ -124,7 +124,7 @@ record Offsets(Metrics metrics, Stages stages, Spines spines) {
             Trees.item(earlier.column("start"), "earlier"),
             Trees.item(later.column("start"), "later"));
     From from = From.Join.on(earlier.from(), Kind.LEFT, later.from(), Trees.and(on));
-    Stage pairs = stages.stage("periods", Trees.select(items, from, List.of()));
+    Stage pairs = rows.aliased(stages.stage("periods", Trees.select(items, from, List.of())));
     Expr same = Trees.infix(pairs.column("earlier"), "=", rows.ownTime(custom.grain()));
     rows.countIn(pairs, pairs.column("later"), List.of(same));
   }
@@ -162,7 +162,6 @@ record Offsets(Metrics metrics, Stages stages, Spines spines) {
   }
 
   private static List<Expr> timeKeys(Times times, Request request, Offset offset) {
-    times.refuseOwnColumn(request);
     List<Expr> keys = times.separable(request.keys());
     if (keys.isEmpty()) {
       throw new Refusal(

@@ -1,8 +1,10 @@
 package warehousecontext.guard.metrics;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.semantic.Formula;
@@ -11,7 +13,6 @@ import warehousecontext.catalog.semantic.Formula.Cumulative;
 import warehousecontext.catalog.semantic.Formula.Offset;
 import warehousecontext.catalog.semantic.Formula.Simple;
 import warehousecontext.catalog.semantic.MetricDefinition;
-import warehousecontext.guard.Limit;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
@@ -27,38 +28,36 @@ final class Planner {
   private static final Timing OWN = new Timing.Own();
 
   final Metrics metrics;
+  final PlanBudget budget;
   final Stages stages;
   final Spines spines;
   final Offsets offsets;
   final Scans scans;
   private final Functions functions;
+  private final Set<Expr> definedFilters = new HashSet<>();
   private int depth;
-  private int steps;
-  private long terms;
 
-  Planner(Metrics metrics) {
+  Planner(Metrics metrics, PlanBudget budget) {
+    this.budget = budget;
     this.metrics = metrics;
     this.functions = metrics.functions;
-    this.stages = new Stages(functions);
+    this.stages = new Stages(functions, budget);
     this.spines = new Spines(metrics, stages);
     this.offsets = new Offsets(metrics, stages, spines);
     this.scans = new Scans(this);
   }
 
-  /** Pays for one more copy of an expression. */
-  void spend(Expr expr) {
-    Limit.EXPANSION.check(++terms);
-    expr.children().forEach(this::spend);
-  }
-
   /** A metric for each group of the request, read at an earlier period if there is an offset. */
   Value plan(MetricDefinition metric, Request request, @Nullable Offset offset) {
-    Limit.SOURCES.check(++steps);
-    request.keys().forEach(this::spend);
-    request.filters().forEach(this::spend);
+    budget.spendOnMetric(request);
     try {
       Metrics.refuseIfTooDeep(++depth);
       Formula formula = metric.formula();
+      if (offset != null || formula instanceof Cumulative) {
+        // A definition's own filters are meant to choose rows, from all of history.
+        new Times(metrics, metrics.sources(metric))
+            .refuseOwnColumn(request.withoutFilters(definedFilters));
+      }
       if (formula instanceof Simple simple) {
         return simple(metric, simple, request, offset, OWN);
       }
@@ -93,7 +92,7 @@ final class Planner {
     List<Value> inputs = new ArrayList<>();
     for (Formula.Input input : formula.inputs()) {
       Request filtered = request.andWhere(filters(metric, input.filters()));
-      inputs.add(plan(metrics.input(input), filtered, input.offset()));
+      inputs.add(plan(metrics.ofDbt(input.metric()), filtered, input.offset()));
     }
     Stages.Combined all = combine(inputs, request);
     if (!(formula instanceof Formula.Derived derived)) {
@@ -147,7 +146,6 @@ final class Planner {
       MetricDefinition metric, Cumulative cumulative, Request request, @Nullable Offset offset) {
     Simple base = cumulative.base();
     Times times = times(base);
-    times.refuseOwnColumn(request);
     if (times.timed(request.keys()).isEmpty()) {
       if (cumulative.window() != null
           || cumulative.toDate() != null
@@ -255,9 +253,13 @@ final class Planner {
   private List<Expr> filters(MetricDefinition owner, List<String> templates) {
     Function<Expr.Name, Expr> spelled =
         name -> metrics.dimensions.spelled(name, () -> metrics.defaultGrain(owner));
-    return templates.stream()
-        .map(template -> FilterTemplate.parse(template, metrics.definitions))
-        .flatMap(filter -> Trees.mapNames(filter, metrics.dialect, spelled).conjuncts().stream())
-        .toList();
+    List<Expr> filters =
+        templates.stream()
+            .map(template -> FilterTemplate.parse(template, metrics.definitions))
+            .flatMap(
+                filter -> Trees.mapNames(filter, metrics.dialect, spelled).conjuncts().stream())
+            .toList();
+    definedFilters.addAll(filters);
+    return filters;
   }
 }

@@ -1,6 +1,9 @@
 package warehousecontext.guard.metrics;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.sql.Expr;
@@ -12,7 +15,13 @@ sealed interface Reach {
 
   /** An expression over the last table of a path. With no hops, that is the metric's own. */
   record Along(List<Hop> path, String sql, @Nullable Cut cut, @Nullable String description)
-      implements Reach {}
+      implements Reach {
+    /** The columns of the metric's own table that decide its value. */
+    Set<String> ownColumns(Definitions definitions) {
+      Stream<String> own = path.isEmpty() ? Stream.of(sql) : path.get(0).key().map(Hop.Match::left);
+      return own.flatMap(text -> definitions.columns(text).stream()).collect(Collectors.toSet());
+    }
+  }
 
   /**
    * Another metric's value for each of an entity.

@@ -1,5 +1,6 @@
 package warehousecontext.guard.metrics;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import warehousecontext.sql.Expr;
@@ -17,6 +18,15 @@ record Request(List<Expr> keys, List<Expr> filters) {
 
   Request andBy(Expr key) {
     return new Request(Stream.concat(keys.stream(), Stream.of(key)).toList(), filters);
+  }
+
+  Request withoutFilters(Collection<Expr> some) {
+    return new Request(keys, filters.stream().filter(filter -> !some.contains(filter)).toList());
+  }
+
+  /** The keys, and then the filters. */
+  Stream<Expr> expressions() {
+    return Stream.concat(keys.stream(), filters.stream());
   }
 
   Request andWhere(List<Expr> more) {

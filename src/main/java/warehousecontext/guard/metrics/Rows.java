@@ -67,6 +67,11 @@ final class Rows {
     return metrics.functions.truncate(own(source.requireTime().sql()), grain);
   }
 
+  /** A stage that is to be joined, under a name that no table here has. */
+  Stage aliased(Stage stage) {
+    return new Stage(joins.alias(stage.name), stage.query);
+  }
+
   /** Repeats each row for the periods that it counts in, which then are its {@code metric_time}. */
   void countIn(Stage periods, Expr start, List<Expr> conditions) {
     joins.join(Kind.INNER, periods.from(), conditions);
@@ -198,7 +203,8 @@ final class Rows {
     List<Query.Item> items =
         planner.stages.keyItems(List.of(reach.by()), key -> planner.stages.key(inner, key));
     String column = planner.stages.add(items, value.expr(), reach.metric().name());
-    Stage stage = planner.stages.stage("per_entity", Trees.select(items, inner.from(), List.of()));
+    Stage stage =
+        aliased(planner.stages.stage("per_entity", Trees.select(items, inner.from(), List.of())));
     Expr same = Trees.infix(own(reach.entitySql()), "=", planner.stages.key(stage, reach.by()));
     joins.join(Kind.LEFT, stage.from(), List.of(same));
     return stage.column(column);

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.semantic.Aggregation;
 import warehousecontext.catalog.semantic.Formula;
@@ -49,8 +50,10 @@ final class Scans {
     Rows rows = rows(source, request, timing);
     List<Query.Item> items = stages.keyItems(request.keys(), rows::read);
     String value = stages.add(items, rows.own(operand), "operand");
-    Stage kept = edgeRows(snapshots, source, rows, request, items);
-    List<Expr> atEdge = List.of(Trees.infix(kept.column("taken_at"), "=", kept.column("edge")));
+    String takenAt = stages.name("taken_at");
+    String edge = stages.name("edge");
+    Stage kept = edgeRows(snapshots, source, rows, request, items, takenAt, edge);
+    List<Expr> atEdge = List.of(Trees.infix(kept.column(takenAt), "=", kept.column(edge)));
     return regroup(name, simple.aggregation(), kept, value, request.keys(), atEdge);
   }
 
@@ -91,7 +94,7 @@ final class Scans {
       planner.offsets.moveRows(rows, times, request, shifted.offset());
     } else if (timing instanceof Timing.Accumulated accumulated) {
       Grain grain = source.grain();
-      Stage periods = planner.spines.periods(times, grain);
+      Stage periods = rows.aliased(planner.spines.periods(times, grain));
       Expr end = stages.key(periods, Dimensions.metricTime(grain));
       List<Expr> on =
           new ArrayList<>(inWindow(rows.ownTime(grain), end, grain, accumulated.window()));
@@ -128,7 +131,9 @@ final class Scans {
       Source source,
       Rows rows,
       Request request,
-      List<Query.Item> items) {
+      List<Query.Item> items,
+      String takenAtName,
+      String edgeName) {
     SemanticModel model = source.models().get(0);
     SemanticModel.Dimension time =
         model.dimension(snapshots.dimension()).orElseThrow(() -> missing(snapshots.dimension()));
@@ -147,19 +152,23 @@ final class Scans {
             key -> Trees.names(key, metrics.dialect).stream().anyMatch(n -> reads(n, time, source)))
         .forEach(key -> partition.add(rows.read(key)));
     Call edge = metrics.functions.call(snapshots.last() ? "max" : "min", takenAt);
-    items.add(Trees.item(takenAt, "taken_at"));
-    items.add(Trees.item(Functions.over(edge, partition), "edge"));
+    items.add(Trees.item(takenAt, takenAtName));
+    items.add(Trees.item(Functions.over(edge, partition), edgeName));
     return stages.stage("snapshots", Trees.select(items, rows.from(), where));
   }
 
-  /** Whether a name is this dimension of the metric's own table, at any grain or as its column. */
+  /**
+   * Whether a name follows from this time alone: a grain of it, its column, or a table of dates.
+   */
   private boolean reads(Expr.Name name, SemanticModel.Dimension time, Source source) {
     Reach reach = metrics.dimensions.reach(source, name);
-    return reach instanceof Reach.Along along
-        ? along.path().isEmpty()
-            && (along.sql().equals(time.sql())
-                || along.sql().equalsIgnoreCase(metrics.dialect.quote(time.sql())))
-        : reach instanceof Reach.MetricTime && time.equals(source.time());
+    Set<String> columns =
+        reach instanceof Reach.Along along
+            ? along.ownColumns(metrics.definitions)
+            : reach instanceof Reach.MetricTime
+                ? metrics.definitions.columns(source.requireTime().sql())
+                : Set.of();
+    return !columns.isEmpty() && metrics.definitions.columns(time.sql()).containsAll(columns);
   }
 
   static Refusal missing(String element) {

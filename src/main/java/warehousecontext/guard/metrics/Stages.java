@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import warehousecontext.guard.Limit;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
 
@@ -17,19 +16,20 @@ final class Stages {
   private static final int LONGEST_NAME = 50;
 
   private final Functions functions;
+  private final PlanBudget budget;
   private final Set<String> taken = new HashSet<>();
   private final Map<Expr, String> keyNames = new HashMap<>();
-  private int count;
 
   /** Several metrics as expressions over one stage. */
   record Combined(Stage stage, List<Expr> values) {}
 
-  Stages(Functions functions) {
+  Stages(Functions functions, PlanBudget budget) {
+    this.budget = budget;
     this.functions = functions;
   }
 
   Stage stage(String hint, Query query) {
-    Limit.RELATIONS.check(++count);
+    budget.spendOnStage();
     return new Stage(name(hint), query);
   }
 

@@ -1,11 +1,13 @@
 package warehousecontext.guard.metrics;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 import warehousecontext.catalog.semantic.Grain;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Expr;
+import warehousecontext.sql.Identifier;
 
 /**
  * Tells the keys and filters that are about a metric's own time from the others. For a derived
@@ -79,26 +81,27 @@ record Times(Metrics metrics, List<Source> sources) {
   }
 
   /**
-   * Refuses the column behind {@code metric_time} under its own name. It would cut the history that
-   * the metric reads, and the numbers would look right.
+   * Refuses the column behind {@code metric_time} under any other name, such as that of a table of
+   * dates joined on it. It would cut the history that the metric reads, and the numbers would look
+   * right.
    */
   void refuseOwnColumn(Request request) {
+    List<Expr.Name> names =
+        request.expressions().flatMap(e -> Trees.names(e, metrics.dialect).stream()).toList();
     for (Source source : sources) {
-      Expr time = metrics.definitions.parse(source.requireTime().sql());
-      for (Expr.Name own : Trees.names(time, metrics.dialect)) {
-        boolean used =
-            Stream.concat(request.keys().stream(), request.filters().stream())
-                .flatMap(expr -> Trees.names(expr, metrics.dialect).stream())
-                .anyMatch(
-                    name ->
-                        name.path().size() == 3
-                            && name.path().get(1).text().equals(source.table().name().name())
-                            && name.last().text().equalsIgnoreCase(own.last().text()));
-        if (used) {
+      Set<String> time = metrics.definitions.columns(source.requireTime().sql());
+      for (Expr.Name name : names) {
+        if (metrics.dimensions.reach(source, name) instanceof Reach.Along along
+            && !Collections.disjoint(time, along.ownColumns(metrics.definitions))) {
+          List<String> path = name.path().stream().map(Identifier::text).toList();
           throw new Refusal(
               Refusal.Code.UNSUPPORTED,
-              "It reads other periods than it reports. Write metric_time in place of %s.%s."
-                  .formatted(source.table().name().name(), own.last().text()));
+              "It reads other periods than it reports. Write metric_time in place of %s%s."
+                  .formatted(
+                      String.join(".", path.subList(Math.max(0, path.size() - 2), path.size())),
+                      along.path().isEmpty()
+                          ? ""
+                          : ", or group by metric_time in a CTE and join that table to it"));
         }
       }
     }
