@@ -248,8 +248,8 @@
         <artifactId>pitest-maven</artifactId>
         <version>1.22.1</version>
         <configuration>
-          <targetClasses>warehousecontext.guard.*</targetClasses>
-          <targetTests>warehousecontext.guard.*Test</targetTests>
+          <targetClasses>warehousecontext.guard.*,warehousecontext.lineage.*</targetClasses>
+          <targetTests>warehousecontext.guard.*Test,warehousecontext.lineage.*Test</targetTests>
           <excludedTestClasses>
             <test>*.AnsweredCasesTest</test>
             <test>*.DuckDbFunctionsTest</test>
