@@ -28,7 +28,7 @@ class MistakesTest {
   private final Map<String, Guard> guards = new HashMap<>();
 
   @ParameterizedTest
-  @ValueSource(strings = {"fan_out", "join", "day_cut", "integer_division"})
+  @ValueSource(strings = {"fan_out", "join", "no_match", "day_cut", "integer_division"})
   void eachCaseGetsItsWarningOrNoneAndNothingHiddenIsNamed(String code) {
     Cases.checkEach(Cases.of("mistakes/" + code + ".txt"), line -> check(code, line));
   }

@@ -19,7 +19,8 @@ import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Trait;
 
 /**
- * Finds a range on a timestamp that ends with a bare date, and so at the start of that day.
+ * Finds a bare date that is taken for the whole day, where a timestamp is equated with it or its
+ * range ends with it.
  *
  * <p>{@code placed_at BETWEEN '2026-01-01' AND '2026-01-31'}
  */
@@ -30,6 +31,13 @@ record DayCut(Analysis analysis, Definitions definitions) {
   /** A timestamp with such a name marks the start of a period, and so holds only midnights. */
   private static final Pattern PERIOD =
       Pattern.compile("(?i)(.*_)?(day|week|month|quarter|year)(_start)?");
+
+  private static final String RANGE =
+      "%s is a timestamp, and its range ends with a date, which means 00:00: the rest of that day"
+          + " falls outside. To take in the whole day, write %<s < the day after.";
+  private static final String EQUATION =
+      "%s is a timestamp, and is compared with a bare date, which does not stand for the times of"
+          + " that day. To take in the whole day, write %<s >= the day AND %<s < the day after.";
 
   static Stream<String> find(Analysis analysis, Definitions definitions) {
     List<Expr.Chain> chains = new ArrayList<>();
@@ -50,23 +58,27 @@ record DayCut(Analysis analysis, Definitions definitions) {
             && operator.meaning() == Meaning.BETWEEN
             && Operator.means(test.get(last - 1), Meaning.AND);
     if (between || (last == 2 && test.get(1).equals(Operator.infix("<=")))) {
-      return check(test.get(0), test.get(last));
+      return check(test.get(0), test.get(last), RANGE);
     }
-    return last == 2 && test.get(1).equals(Operator.infix(">="))
-        ? check(test.get(2), test.get(0))
-        : Optional.empty();
+    if (last == 2 && test.get(1).equals(Operator.infix(">="))) {
+      return check(test.get(2), test.get(0), RANGE);
+    }
+    return Membership.of(test).flatMap(this::check);
   }
 
-  private Optional<String> check(Expr value, Expr end) {
+  /** A column on the other side makes it a join, or {@code t = t::date}, a test for midnight. */
+  private Optional<String> check(Membership test) {
+    return test.members().stream()
+        .filter(member -> !member.any(Expr.Column.class::isInstance))
+        .flatMap(member -> check(test.value(), member, EQUATION).stream())
+        .findFirst();
+  }
+
+  private Optional<String> check(Expr value, Expr date, String message) {
     return analysis
         .copyOf(value)
-        .filter(column -> isDate(end.unwrapped()) && holdsTimes(column))
-        .map(
-            column ->
-                ("%s is a timestamp, and its range ends with a date, which means 00:00: the rest of"
-                        + " that day falls outside. To take in the whole day, write %<s < the day"
-                        + " after.")
-                    .formatted(analysis.dialect().identifier(column.column())));
+        .filter(column -> isDate(date.unwrapped()) && holdsTimes(column))
+        .map(column -> message.formatted(analysis.dialect().identifier(column.column())));
   }
 
   /** A timestamp that a view computes is often cut to a day or a month. */

@@ -22,6 +22,7 @@ public final class Mistakes {
       List.of(
           new Rule("fan_out", FanOut::find),
           new Rule("join", WrongJoin::find),
+          new Rule("no_match", (analysis, definitions) -> TextAsNumber.find(analysis)),
           new Rule("day_cut", DayCut::find),
           new Rule("integer_division", IntegerDivision::find));
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Origin;
@@ -18,6 +19,7 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Operator.Meaning;
+import warehousecontext.sql.Pivot;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Query.Select;
 import warehousecontext.sql.Rewriter;
@@ -53,17 +55,46 @@ public final class Suspects {
     return analysis.query().body() instanceof Query.Compound;
   }
 
-  /** Each {@code IN} list of texts that filters or is counted, at any depth. */
+  /**
+   * Each list of texts that is kept or left out, at any depth. A stray text in one changes the
+   * answer without emptying it.
+   */
   public List<TextTest> lists() {
     List<Expr.Chain> chains = new ArrayList<>();
     Rewriter.collecting(Expr.Chain.class, chains).query(analysis.query());
     return chains.stream()
         .flatMap(chain -> Conjunct.of(chain).stream())
-        .flatMap(conjunct -> alternatives(conjunct.parts()).stream())
-        .flatMap(parts -> TextTest.of(parts, analysis).stream())
+        .flatMap(conjunct -> lists(conjunct.parts()))
         .filter(test -> test.operator().equals("IN"))
         .distinct()
         .toList();
+  }
+
+  private Stream<TextTest> lists(List<Expr> parts) {
+    return textTest(parts)
+        .map(Stream::of)
+        .orElseGet(
+            () ->
+                alternatives(parts).stream()
+                    .map(
+                        run ->
+                            TextTest.of(run, analysis).or(() -> TextTest.excludedBy(run, analysis)))
+                    .flatMap(Optional::stream));
+  }
+
+  /** {@code a = 'x' OR a = 'y'} counts as {@code a IN ('x', 'y')}. */
+  private Optional<TextTest> textTest(List<Expr> parts) {
+    List<List<Expr>> runs = alternatives(parts);
+    List<TextTest> tests =
+        runs.stream().flatMap(run -> TextTest.of(run, analysis).stream()).toList();
+    if (tests.size() < runs.size() || tests.size() == 1) {
+      return runs.size() == 1 ? tests.stream().findFirst() : Optional.empty();
+    }
+    Origin column = tests.get(0).column();
+    List<String> texts = tests.stream().flatMap(test -> test.texts().stream()).toList();
+    return tests.stream().allMatch(test -> test.isLiteral() && test.column().equals(column))
+        ? Optional.of(new TextTest(column, List.of(), "IN", texts))
+        : Optional.empty();
   }
 
   private List<Suspect> search(Consumer<Walk> start) {
@@ -147,21 +178,6 @@ public final class Suspects {
       }
     }
 
-    /** {@code a = 'x' OR a = 'y'} counts as {@code a IN ('x', 'y')}. */
-    private Optional<TextTest> textTest(List<Expr> parts) {
-      List<List<Expr>> runs = alternatives(parts);
-      List<TextTest> tests =
-          runs.stream().flatMap(run -> TextTest.of(run, analysis).stream()).toList();
-      if (tests.size() < runs.size() || tests.size() == 1) {
-        return runs.size() == 1 ? tests.stream().findFirst() : Optional.empty();
-      }
-      Origin column = tests.get(0).column();
-      List<String> texts = tests.stream().flatMap(test -> test.texts().stream()).toList();
-      return tests.stream().allMatch(test -> test.isLiteral() && test.column().equals(column))
-          ? Optional.of(new TextTest(column, List.of(), "IN", texts))
-          : Optional.empty();
-    }
-
     void output(Query query, int index) {
       for (Select select : query.selects()) {
         if (index < select.items().size() && seen.add(select.items().get(index))) {
@@ -209,11 +225,28 @@ public final class Suspects {
       }
     }
 
+    /** The values above one column of a pivot. The last axis changes fastest. */
+    private void heading(Pivot pivot, int number) {
+      int rest = number;
+      for (int i = pivot.axes().size() - 1; i >= 0; i--) {
+        Pivot.Axis axis = pivot.axes().get(i);
+        List<Expr> keys = row(axis.key());
+        List<Expr> values = row(axis.values().get(rest % axis.values().size()).value());
+        for (int k = 0; k < Math.min(keys.size(), values.size()); k++) {
+          condition(Expr.Chain.of(keys.get(k), Operator.infix("="), values.get(k)));
+        }
+        rest /= axis.values().size();
+      }
+    }
+
     private void column(Expr.Column column, Select select) {
       Relation relation = analysis.relation(column.relation());
       Query definition = relation.definition();
+      int index = relation.fields().indexOf(analysis.field(column));
       if (definition != null) {
-        output(definition, relation.fields().indexOf(analysis.field(column)));
+        output(definition, index);
+      } else if (relation.source() instanceof Pivot pivot && index >= pivot.groups().size()) {
+        heading(pivot, (index - pivot.groups().size()) / pivot.aggregates().size());
       }
       for (From from = select.from(); from instanceof From.Join join; from = join.left()) {
         if (join.kind().keepsLeft()
@@ -225,6 +258,10 @@ public final class Suspects {
         }
       }
     }
+  }
+
+  private static List<Expr> row(Expr value) {
+    return value.unwrapped() instanceof Expr.Enclosed row ? row.items() : List.of(value);
   }
 
   private static boolean subtracts(Query.SetOperator operator) {

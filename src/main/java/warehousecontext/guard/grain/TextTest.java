@@ -11,7 +11,6 @@ import warehousecontext.sql.Call;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
-import warehousecontext.sql.Operator.Meaning;
 
 /**
  * A comparison of an open column with text: {@code lower(country) IN ('usa', 'peru')}.
@@ -22,27 +21,39 @@ import warehousecontext.sql.Operator.Meaning;
 public record TextTest(Origin column, List<String> functions, String operator, List<String> texts)
     implements Suspect {
   private static final Set<String> TIDYING = Set.of("lower", "upper", "trim", "ltrim", "rtrim");
-  private static final Set<String> OPERATORS = Set.of("=", "IN", "LIKE", "ILIKE");
+  private static final Set<String> PATTERNS = Set.of("LIKE", "ILIKE");
 
   /** The test that these parts of a chain are, if they are nothing more. */
   static Optional<TextTest> of(List<Expr> parts, Analysis analysis) {
-    if (parts.size() != 3 || !(parts.get(1) instanceof Operator operator)) {
+    if (parts.size() == 3
+        && parts.get(1) instanceof Operator operator
+        && PATTERNS.contains(operator.text())) {
+      return of(parts.get(0), operator.text(), List.of(parts.get(2).unwrapped()), analysis);
+    }
+    return Membership.of(parts)
+        .filter(test -> !test.negated())
+        .flatMap(test -> of(test.value(), test.listed() ? "IN" : "=", test.members(), analysis));
+  }
+
+  /**
+   * The test for the rows that {@code <>} or {@code NOT IN} leaves out. {@code <> ''} is a
+   * precaution, and right even if it leaves out none.
+   */
+  static Optional<TextTest> excludedBy(List<Expr> parts, Analysis analysis) {
+    return Membership.of(parts)
+        .filter(Membership::negated)
+        .flatMap(test -> of(test.value(), "IN", test.members(), analysis))
+        .map(test -> test.withTexts(test.texts.stream().filter(text -> !text.isBlank()).toList()));
+  }
+
+  private static Optional<TextTest> of(
+      Expr tested, String sign, List<Expr> members, Analysis analysis) {
+    if (!members.stream().allMatch(Expr.Text.class::isInstance)) {
       return Optional.empty();
     }
-    boolean equals = operator.meaning() == Meaning.EQUALS;
-    String sign = equals ? "=" : operator.text();
-    boolean swapped = equals && parts.get(0) instanceof Expr.Text;
-    Expr other = parts.get(swapped ? 0 : 2);
-    List<Expr> members =
-        sign.equals("IN") && other instanceof Expr.Enclosed list ? list.items() : List.of(other);
-    if (!OPERATORS.contains(sign)
-        || members.isEmpty()
-        || !members.stream().allMatch(member -> member.unwrapped() instanceof Expr.Text)) {
-      return Optional.empty();
-    }
-    List<String> texts = members.stream().map(m -> ((Expr.Text) m.unwrapped()).text()).toList();
+    List<String> texts = members.stream().map(member -> ((Expr.Text) member).text()).toList();
     List<String> functions = new ArrayList<>();
-    Expr value = parts.get(swapped ? 2 : 0).unwrapped();
+    Expr value = tested.unwrapped();
     while (value instanceof Call call
         && TIDYING.contains(call.function().name())
         && call.values().size() == 1) {
