@@ -3,12 +3,15 @@ package warehousecontext.catalog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +74,12 @@ final class WordIndex<T> {
   private final Map<String, Postings> byStem = new HashMap<>();
   private final List<String> nameStems = new ArrayList<>();
 
+  /**
+   * The words of names that stemming changed, each with its stem. The stem of {@code sbdailyprice}
+   * has lost the end of {@code price}.
+   */
+  private final Map<String, String> stemsOfNameWords = new HashMap<>();
+
   /** A search that spells out a name has its last stem, so it need look at no other names. */
   private final Map<String, List<Name>> namesByLastStem = new HashMap<>();
 
@@ -79,13 +88,18 @@ final class WordIndex<T> {
 
   WordIndex(List<T> items, BiConsumer<T, Text> textOf, Function<String, List<String>> stemsOf) {
     this.items = items;
+    Set<String> names = new HashSet<>();
     for (int i = 0; i < items.size(); i++) {
       int item = i;
       textOf.accept(
           items.get(item),
           (place, text) -> {
             if (text != null) {
-              add(item, place, stemsOf.apply(text));
+              List<String> stems = stemsOf.apply(text);
+              add(item, place, stems);
+              if ((place == Place.NAME || place == Place.PART) && names.add(text)) {
+                addSpellings(Words.of(text), stems);
+              }
             }
           });
     }
@@ -112,6 +126,14 @@ final class WordIndex<T> {
         namesByLastStem
             .computeIfAbsent(subject.get(subject.size() - 1), unused -> new ArrayList<>(1))
             .add(new Name(item, subject));
+      }
+    }
+  }
+
+  private void addSpellings(List<String> words, List<String> stems) {
+    for (int i = 0; i < words.size(); i++) {
+      if (!words.get(i).equals(stems.get(i))) {
+        stemsOfNameWords.put(words.get(i), stems.get(i));
       }
     }
   }
@@ -166,12 +188,28 @@ final class WordIndex<T> {
   private double[] weights(String stem) {
     double[] weights = new double[items.size()];
     raise(weights, byStem.get(stem), 1, -1);
-    for (String known : stem.length() < 3 ? List.<String>of() : nameStems) {
-      if (stem.length() == 3 ? known.startsWith(stem) : known.contains(stem)) {
-        raise(weights, byStem.get(known), PART_OF_A_WORD, Place.NAME.bit | Place.PART.bit);
-      }
+    for (String known : around(stem)) {
+      raise(weights, byStem.get(known), PART_OF_A_WORD, Place.NAME.bit | Place.PART.bit);
     }
     return weights;
+  }
+
+  /** The stems of the words of names that hold this stem. Three letters must start the word. */
+  private List<String> around(String stem) {
+    if (stem.length() < 3) {
+      return List.of();
+    }
+    // The stem of daily is daili.
+    String spelt = stem.endsWith("i") ? stem.substring(0, stem.length() - 1) + "y" : stem;
+    Predicate<String> holds =
+        word ->
+            stem.length() == 3
+                ? word.startsWith(stem)
+                : word.contains(stem) || word.contains(spelt);
+    return Stream.concat(
+            nameStems.stream().filter(holds),
+            stemsOfNameWords.keySet().stream().filter(holds).map(stemsOfNameWords::get))
+        .toList();
   }
 
   private static void raise(double[] weights, @Nullable Postings having, double share, int places) {

@@ -27,6 +27,10 @@ final class Listing {
   private static final int MOST_EXAMPLES = 3;
   private static final int EXAMPLES_BYTES = 1_800;
 
+  private static final String NOTHING_FOUND =
+      "No table matches. Try other words, or leave out search to list every table. Stored values"
+          + " are not searched: describe_table's value finds those.";
+
   private Listing() {}
 
   static TableList page(Snapshot snapshot, @Nullable String search, int limit, int offset) {
@@ -40,11 +44,13 @@ final class Listing {
     int end = (int) Math.min(found.size(), (long) offset + limit);
     Search.Columns columns = new Search.Columns(words);
     List<Entry> page =
-        ReplySpace.after(new TableList(List.of(), found.size(), null, terms, metrics, examples))
+        ReplySpace.after(
+                new TableList(List.of(), found.size(), null, terms, metrics, examples, null))
             .page(offset, end, index -> entry(snapshot, found.get(index), columns));
     int next = offset + page.size();
+    String note = leads && found.isEmpty() ? NOTHING_FOUND : null;
     return new TableList(
-        page, found.size(), next < found.size() ? next : null, terms, metrics, examples);
+        page, found.size(), next < found.size() ? next : null, terms, metrics, examples, note);
   }
 
   static @Nullable String status(Table table) {

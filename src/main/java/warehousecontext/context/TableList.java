@@ -10,6 +10,7 @@ import warehousecontext.context.TableDescription.ExampleEntry;
  *
  * @param total the tables on all pages
  * @param definitions the business terms that match the search, as the metrics and examples do
+ * @param note what to try next, if a search found no table
  */
 public record TableList(
     @JsonInclude List<Entry> tables,
@@ -17,7 +18,8 @@ public record TableList(
     @Nullable Integer nextOffset,
     List<Term> definitions,
     List<MetricHit> metrics,
-    List<ExampleEntry> examples) {
+    List<ExampleEntry> examples,
+    @Nullable String note) {
 
   /** A table, with the columns that matched the search. */
   public record Entry(

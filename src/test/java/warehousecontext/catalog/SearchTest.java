@@ -78,6 +78,25 @@ class SearchTest {
     assertThat(found(Catalog.of(metadata, Shop.DUCKDB), "customers")).containsExactly("sbcustomer");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "price, price_list sbdailyprice",
+    "stock prices, price_list sbdailyprice",
+    "daily, sbdailyprice",
+    "rate, interestrates"
+  })
+  void aWordInsideANameIsFoundWhateverItsStemAndRanksBelowAWholeWord(String words, String tables) {
+    Metadata metadata =
+        Metadata.of(
+            "db",
+            "main",
+            Shop.table("main", "sbdailyprice", "id").build(),
+            Shop.table("main", "interestrates", "id").build(),
+            Shop.table("main", "price_list", "id").build());
+
+    assertThat(found(Catalog.of(metadata, Shop.DUCKDB), words)).containsExactly(tables.split(" "));
+  }
+
   @Test
   void theLabelsOfAPersonalEnumAreNotSearchable() {
     Column faith = Column.of("f", "ENUM").withValues(List.of("quaker")).withPii(PiiKind.DECLARED);

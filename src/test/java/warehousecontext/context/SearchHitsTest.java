@@ -42,6 +42,8 @@ class SearchHitsTest {
           .containsExactly("SELECT sum(amount) FROM orders");
       assertThat(context.listTables("money", 10, 1).metrics()).isEmpty();
       assertThat(context.listTables(null, 10, 0).examples()).isEmpty();
+      assertThat(found.note()).isNull();
+      assertThat(context.listTables("zebra", 10, 0).note()).contains("leave out search");
     }
   }
 }
