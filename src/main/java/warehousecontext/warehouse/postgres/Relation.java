@@ -69,12 +69,18 @@ record Relation(
   /**
    * The statistics count rows from their last reset, so they are trusted only if they have seen a
    * VACUUM or an ANALYZE, or were never reset. Row security hides rows that a count would tell of.
+   *
+   * <p>A session that writes and then analyzes has its writes added to the live rows a second time.
+   * So the count is the median of those, the planner's figure, and the inserts less the deletes.
    */
   private static final String ROW_COUNT =
       """
       CASE WHEN NOT c.relrowsecurity AND NOT (c.relkind = 'r' AND c.relhassubclass) THEN nullif(CASE
         WHEN pg_stat_get_live_tuples(c.oid) > 0 AND pg_stat_get_analyze_count(c.oid) + pg_stat_get_autoanalyze_count(c.oid)
-          + pg_stat_get_vacuum_count(c.oid) + pg_stat_get_autovacuum_count(c.oid) > 0 THEN pg_stat_get_live_tuples(c.oid)
+          + pg_stat_get_vacuum_count(c.oid) + pg_stat_get_autovacuum_count(c.oid) > 0
+          THEN greatest(least(pg_stat_get_live_tuples(c.oid), greatest(c.reltuples::bigint, 0)),
+            least(greatest(pg_stat_get_live_tuples(c.oid), c.reltuples::bigint),
+              pg_stat_get_tuples_inserted(c.oid) - pg_stat_get_tuples_deleted(c.oid)))
         WHEN c.reltuples > 0 THEN greatest(c.reltuples::bigint, pg_stat_get_live_tuples(c.oid))
         WHEN (SELECT pg_stat_get_db_stat_reset_time(oid) FROM pg_database WHERE datname = current_database()) IS NULL
           THEN pg_stat_get_live_tuples(c.oid) END, 0) END\

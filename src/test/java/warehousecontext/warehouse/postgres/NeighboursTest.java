@@ -171,6 +171,23 @@ class NeighboursTest {
   }
 
   @Test
+  void rowsThatOneSessionLoadsAndAnalyzesAreCountedOnce() throws Exception {
+    try (Connection loader = TestServer.shared().admin("crowded")) {
+      Statements.execute(
+          loader,
+          "CREATE TABLE loaded AS SELECT generate_series(1, 20) AS n; ANALYZE loaded;"
+              + " GRANT SELECT ON loaded TO neighbour");
+    }
+    String inserted = "SELECT pg_stat_get_tuples_inserted('loaded'::regclass)";
+    while (!Statements.texts(admin, inserted).contains("20")) {
+      Thread.sleep(100);
+    }
+    try (Agent agent = new Agent(url)) {
+      assertThat(agent.table("loaded").rowCount()).isEqualTo(20);
+    }
+  }
+
+  @Test
   void aRowCountSurvivesAResetOfTheStatistics() throws Exception {
     // A session hands in its statistics when it ends, at the latest.
     try (Connection loader = TestServer.shared().admin("crowded")) {
