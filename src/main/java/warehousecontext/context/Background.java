@@ -2,6 +2,7 @@ package warehousecontext.context;
 
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -38,6 +39,10 @@ final class Background {
   <T> Memo<T> replaced(Memo<T> memo, Supplier<T> check) {
     memo.forgetIfExpired(clock.instant());
     return renewed(memo, check);
+  }
+
+  Instant now() {
+    return clock.instant();
   }
 
   private static Thread daemon(Runnable task) {

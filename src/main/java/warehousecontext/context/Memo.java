@@ -66,6 +66,11 @@ final class Memo<T> {
     return Optional.ofNullable(verdict);
   }
 
+  /** The verdict, unless it is due for renewal. */
+  synchronized Optional<T> recent(Instant now) {
+    return now.isAfter(expires) ? Optional.empty() : Optional.ofNullable(verdict);
+  }
+
   /** Whether the last renewal has failed, or is still waiting for the warehouse. */
   synchronized boolean wentUnanswered() {
     return checking || failed;

@@ -47,9 +47,9 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
       verdicts.add(suspect instanceof TextTest test ? judge(test, rows) : judge((NotIn) suspect));
     }
     suspects.lists().stream()
-        .filter(list -> !blamed.contains(list) && hasCodes(list) && !strays(list, rows).isEmpty())
+        .filter(list -> !blamed.contains(list) && !strays(list, known(list), rows).isEmpty())
         .limit(MOST_WARNINGS)
-        .forEach(list -> verdicts.add(judge(list, rows)));
+        .forEach(list -> verdicts.add(judge(list, known(list), rows)));
     return verdicts.stream()
         .flatMap(verdict -> verdict.get().stream())
         .distinct()
@@ -88,16 +88,33 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
     if (!StoredValues.canSearch(table(test), column(test))) {
       return Optional::empty;
     }
-    if (!hasCodes(test)) {
-      return ifNeverTrue(test, () -> neverHeld(test));
-    }
-    List<String> strays = strays(test, answer);
-    List<String> sure = strays.stream().filter(text -> !passesForCode(test, text)).toList();
+    return hasCodes(test)
+        ? judge(test, known(test), answer)
+        : ifNeverTrue(test, () -> neverHeld(test));
+  }
+
+  private Supplier<Optional<Warning>> judge(TextTest test, List<String> known, Rows answer) {
+    List<String> strays = strays(test, known, answer);
+    List<String> sure =
+        strays.stream()
+            .filter(text -> known.stream().noneMatch(new Wanted(text)::passesFor))
+            .toList();
     if (!sure.isEmpty() || strays.isEmpty()) {
-      return () -> sure.isEmpty() ? Optional.empty() : Optional.of(noCode(test.withTexts(sure)));
+      return () ->
+          sure.isEmpty() ? Optional.empty() : Optional.of(notAmong(known, test.withTexts(sure)));
     }
     // 'PAID' is the code paid under some collations, which few warehouses tell of.
-    return ifNeverTrue(test.withTexts(strays), () -> noCode(test.withTexts(strays)));
+    return ifNeverTrue(test.withTexts(strays), () -> notAmong(known, test.withTexts(strays)));
+  }
+
+  /** All that the column is known to hold, at no cost: its codes, or else values read lately. */
+  private List<String> known(TextTest test) {
+    if (!test.isLiteral() || !StoredValues.canSearch(table(test), column(test))) {
+      return List.of();
+    }
+    return hasCodes(test)
+        ? List.copyOf(column(test).values().keySet())
+        : probes.rememberedValues(snapshot, table(test), column(test));
   }
 
   private Supplier<Optional<Warning>> ifNeverTrue(TextTest test, Supplier<Warning> warning) {
@@ -111,6 +128,7 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
     Wanted wanted = new Wanted(test.texts().get(0));
     StoredValues search = new StoredValues(snapshot, table(test), column(test), wanted);
     Optional<Rows> rows = awaited(probes.start(snapshot, search.sql(), StoredValues.CANDIDATES));
+    rows.ifPresent(found -> probes.rememberValues(snapshot, table(test), column(test), found));
     List<String> held =
         rows.stream().flatMap(r -> search.in(r).stream()).map(Match::value).toList();
     List<String> near = nearest(test, held);
@@ -134,24 +152,23 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
     return !rows.truncated() && rows.values().size() == shown.size();
   }
 
-  private Warning noCode(TextTest strays) {
-    List<String> codes = List.copyOf(column(strays).values().keySet());
+  private Warning notAmong(List<String> known, TextTest strays) {
     List<String> nearestFirst =
-        Stream.concat(nearest(strays, codes).stream(), codes.stream()).distinct().toList();
+        Stream.concat(nearest(strays, known).stream(), known.stream()).distinct().toList();
     return new Warning(
         "no_match",
-        "The known codes of %s do not include %s. The nearest are %s. Use one if you meant it."
+        "The %s of %s do not include %s. The nearest are %s. Use one if you meant it."
             .formatted(
+                hasCodes(strays) ? "known codes" : "stored values",
                 snapshot.display(strays.column().table(), strays.column().column()),
                 listed(strays.texts()),
                 listed(nearestFirst)));
   }
 
-  /** The texts that are not codes. A list may be incomplete, as the answer itself can show. */
-  private List<String> strays(TextTest test, Rows answer) {
-    Set<String> codes = column(test).values().keySet();
+  /** The texts that are not known. A list may be incomplete, as the answer itself can show. */
+  private static List<String> strays(TextTest test, List<String> known, Rows answer) {
     return test.texts().stream()
-        .filter(text -> !codes.contains(text))
+        .filter(text -> !known.isEmpty() && !known.contains(text))
         .filter(text -> answer.values().stream().flatMap(List::stream).noneMatch(text::equals))
         .limit(MOST_VALUES)
         .toList();
@@ -164,10 +181,6 @@ record Misses(Probes probes, Snapshot snapshot, Deadline deadline, Cancellation 
         && !codes.isEmpty()
         && !(snapshot.catalog().redacts(table(test))
             && codes.stream().anyMatch(c -> c.contains(PersonalText.MASK)));
-  }
-
-  private boolean passesForCode(TextTest test, String text) {
-    return column(test).values().keySet().stream().anyMatch(new Wanted(text)::passesFor);
   }
 
   /** A code is also as near as its meaning: C is for Cancelled. */

@@ -1,7 +1,9 @@
 package warehousecontext.context;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
@@ -29,7 +31,7 @@ final class Probes {
         .map(
             query ->
                 background.replaced(
-                    snapshot.probeMemo(query),
+                    snapshot.probeMemo(query.sql()),
                     () -> deadline.within(new Cancellation(), stop -> warehouse.run(query, stop))))
         .orElseGet(Memo::new);
   }
@@ -46,6 +48,27 @@ final class Probes {
       }
       return Optional.empty();
     }
+  }
+
+  /** Keeps a column's distinct values, the first cell of each row, if that is all of them. */
+  void rememberValues(Snapshot snapshot, Table table, Column column, Rows rows) {
+    if (!rows.truncated()
+        && rows.values().stream()
+            .allMatch(row -> row.get(0) instanceof String text && StoredValues.mayShow(text, rows))) {
+      valuesMemo(snapshot, table, column).remember(rows, background.now());
+    }
+  }
+
+  /** All of a column's values if they were read lately, and otherwise none. It asks nothing. */
+  List<String> rememberedValues(Snapshot snapshot, Table table, Column column) {
+    return valuesMemo(snapshot, table, column).recent(background.now()).stream()
+        .flatMap(rows -> rows.values().stream())
+        .map(row -> String.valueOf(row.get(0)))
+        .toList();
+  }
+
+  private static Memo<Rows> valuesMemo(Snapshot snapshot, Table table, Column column) {
+    return snapshot.probeMemo(snapshot.quoted(table) + "." + snapshot.quoted(column.name()));
   }
 
   /** See {@link ScanBudget}. */

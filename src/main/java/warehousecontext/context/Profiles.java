@@ -19,9 +19,11 @@ final class Profiles {
   private static final int VALUE_BYTES = 120;
 
   private final Warehouse warehouse;
+  private final Probes probes;
 
-  Profiles(Warehouse warehouse) {
+  Profiles(Warehouse warehouse, Probes probes) {
     this.warehouse = warehouse;
+    this.probes = probes;
   }
 
   Profile of(Snapshot snapshot, Table table, Column column, Cancellation cancellation) {
@@ -46,6 +48,7 @@ final class Profiles {
             "GROUP BY 1 ORDER BY 2 DESC, 1");
     Optional<Rows> top =
         column.pii() ? Optional.empty() : rows(snapshot, commonest, TOP_VALUES, cancellation);
+    top.ifPresent(rows -> probes.rememberValues(snapshot, table, column, rows));
     List<List<@Nullable Object>> pairs = top.map(Rows::values).orElse(List.of());
     return new Profile(
         count(row.get(0)) - count(row.get(1)),

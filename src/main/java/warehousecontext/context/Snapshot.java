@@ -118,12 +118,12 @@ public final class Snapshot {
   }
 
   /** No later snapshot inherits it, since that may mask what a probe has read. */
-  Memo<Rows> probeMemo(GuardedQuery probe) {
+  Memo<Rows> probeMemo(String question) {
     synchronized (probes) {
       if (probes.size() > REMEMBERED_PROBES) {
         probes.remove(probes.keySet().iterator().next());
       }
-      return probes.computeIfAbsent(probe.sql(), sql -> new Memo<>());
+      return probes.computeIfAbsent(question, unused -> new Memo<>());
     }
   }
 

@@ -72,7 +72,7 @@ record StoredValues(Snapshot snapshot, Table table, Column column, Wanted wanted
   }
 
   /** A value that was cut or redacted would be no spelling to paste. */
-  private static boolean mayShow(String value, Rows rows) {
+  static boolean mayShow(String value, Rows rows) {
     return Text.size(value) <= VALUE_BYTES
         && !value.endsWith(Bounds.CUT_MARK)
         && !(rows.redacted() && value.contains(PersonalText.MASK));

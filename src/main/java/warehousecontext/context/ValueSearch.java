@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.TableDescription.Match;
@@ -13,8 +14,8 @@ import warehousecontext.warehouse.Rows;
 
 /** Finds how a table spells a value, for {@code describe_table}. */
 final class ValueSearch {
-  /** What it adds to a reply: the matches and a note. */
-  static final int MOST_BYTES = 1_600;
+  /** What it adds to a reply: the matches and two notes. */
+  static final int MOST_BYTES = 2_000;
 
   /** Each costs a scan. */
   private static final int MOST_COLUMNS = 30;
@@ -65,18 +66,26 @@ final class ValueSearch {
           i < MOST_COLUMNS
               ? probes.run(snapshot, values.sql(), StoredValues.CANDIDATES, deadline, cancellation)
               : Optional.empty();
+      rows.ifPresent(found -> probes.rememberValues(snapshot, table, values.column(), found));
       rows.ifPresentOrElse(
           found -> candidates.addAll(values.in(found)),
           () -> skipped.add(snapshot.display(values.column().name())));
     }
     List<Match> nearest =
         StoredValues.nearest(candidates, match -> wanted.nearness(match.value()), MOST_MATCHES);
-    String note =
-        "Not searched for the value: "
-            + Text.fit(String.join(", ", skipped), NAMES_BYTES)
-            + ". Choose fewer columns with search.";
+    List<String> masked =
+        columns.stream().filter(table::conceals).map(c -> snapshot.display(c.name())).toList();
     return new Found(
         new ReplySpace(MATCHES_BYTES).prefix(nearest),
-        skipped.isEmpty() ? List.of() : List.of(note));
+        Stream.concat(
+                note("Not searched for the value: %s. Choose fewer columns with search.", skipped),
+                note("Masked, and so not searched for the value: %s.", masked))
+            .toList());
+  }
+
+  private static Stream<String> note(String form, List<String> columns) {
+    return columns.isEmpty()
+        ? Stream.empty()
+        : Stream.of(form.formatted(Text.fit(String.join(", ", columns), NAMES_BYTES)));
   }
 }

@@ -58,7 +58,7 @@ public final class WarehouseContext {
     this.freshness = new FreshnessChecks(warehouse, background, options.timeout(), this.clock);
     this.descriptions =
         new Descriptions(
-            new Profiles(warehouse), new ValueSearch(probes, options.timeout()), notes);
+            new Profiles(warehouse, probes), new ValueSearch(probes, options.timeout()), notes);
     this.queries = new Queries(warehouse, snapshots, freshness, probes, options);
   }
 

@@ -171,6 +171,39 @@ class MissesTest {
   }
 
   @Test
+  void namesTheMaskedColumnsThatItDidNotSearchButNoHiddenOne() {
+    assertThat(find("shops", "ann").notes())
+        .containsExactly("Masked, and so not searched for the value: email.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"IN ('United States', 'Russia')", "<> 'Russia'", "NOT IN ('Russia')"})
+  void valuesThatWereJustReadShowAStrayTextWithoutAProbe(String test) {
+    String sql = "SELECT count(*) FROM shops WHERE country " + test;
+    for (boolean profiled : List.of(true, false)) {
+      forget();
+      assertThat(warnings(sql)).isEmpty();
+      List<String> profile = profiled ? List.of("country") : List.of();
+      context.describeTable("shops", null, 0, profile, profiled ? null : "x", new Cancellation());
+      warehouse.queries().clear();
+
+      assertThat(warnings(sql))
+          .singleElement()
+          .matches(w -> w.message().contains("include 'Russia'. The nearest are 'Russian Fed"));
+      assertThat(warehouse.queries()).hasSize(1);
+    }
+  }
+
+  @Test
+  void valuesThatWereReadOnlyInPartShowNoStrayText() {
+    find("parts", "zinc");
+    find("shops", "ask");
+
+    assertThat(warnings("SELECT count(*) FROM parts WHERE label <> 'part number 4999'")).isEmpty();
+    assertThat(warnings("SELECT count(*) FROM shops WHERE memo <> 'ask me'")).isEmpty();
+  }
+
+  @Test
   void showsNoValueThatTheLastNetRedacts() {
     assertThat(find("shops", "ask").matches()).map(Match::value).containsExactly("asked twice");
     assertWarns("SELECT id FROM shops WHERE memo = 'ask'", "no_match", "are 'asked twice'.");

@@ -70,7 +70,7 @@ class PagingTest {
     }
     Table table = builder.build();
     Snapshot snapshot = snapshot(List.of(table));
-    Descriptions descriptions = new Descriptions(new Profiles(null), null, Notes.none());
+    Descriptions descriptions = new Descriptions(new Profiles(null, null), null, Notes.none());
     List<TableDescription> pages = new ArrayList<>();
 
     for (Integer offset = 0; offset != null; offset = pages.get(pages.size() - 1).nextOffset()) {
