@@ -54,7 +54,8 @@ final class Probes {
   void rememberValues(Snapshot snapshot, Table table, Column column, Rows rows) {
     if (!rows.truncated()
         && rows.values().stream()
-            .allMatch(row -> row.get(0) instanceof String text && StoredValues.mayShow(text, rows))) {
+            .allMatch(
+                row -> row.get(0) instanceof String text && StoredValues.mayShow(text, rows))) {
       valuesMemo(snapshot, table, column).remember(rows, background.now());
     }
   }

@@ -10,6 +10,7 @@ import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Relation;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Case;
+import warehousecontext.sql.Conditions;
 import warehousecontext.sql.Dialect.Words;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
@@ -49,7 +50,7 @@ record TextAsNumber(Analysis analysis) {
       return choice.whens().stream().map(when -> List.of(subject, when.test()));
     }
     return expr instanceof Expr.Chain chain
-        ? Conjunct.tests(chain).stream().flatMap(test -> compared(test.parts()))
+        ? Conditions.in(chain).stream().flatMap(TextAsNumber::compared)
         : Stream.empty();
   }
 
@@ -69,8 +70,11 @@ record TextAsNumber(Analysis analysis) {
     if (value.unwrapped() instanceof Expr.Column column) {
       Relation relation = analysis.relation(column.relation());
       Query definition = relation.definition();
-      return definition != null && definition.body() instanceof Query.Select select
-          ? textFunction(select.values().get(relation.fields().indexOf(analysis.field(column))))
+      int index = relation.fields().indexOf(analysis.field(column));
+      return definition != null
+              && definition.body() instanceof Query.Select select
+              && index < select.items().size()
+          ? textFunction(select.values().get(index))
           : Optional.empty();
     }
     return value.unwrapped() instanceof Call call && givesText(call.function().name())
