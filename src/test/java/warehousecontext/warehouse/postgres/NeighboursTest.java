@@ -183,7 +183,7 @@ class NeighboursTest {
       Thread.sleep(100);
     }
     try (Agent agent = new Agent(url)) {
-      assertThat(agent.table("loaded").rowCount()).isEqualTo(20);
+      assertThat(agent.table("loaded").storage().rowCount()).isEqualTo(20);
     }
   }
 
