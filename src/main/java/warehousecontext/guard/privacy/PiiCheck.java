@@ -88,6 +88,7 @@ public final class PiiCheck {
       case GROUP_KEY -> "Group by its table's key too, or by another column. ";
       case ROLLUP_KEY -> "Group by its table's key alone, and join the result to the table. ";
       case GROUPED_ITEM -> "Put it in GROUP BY beside its table's key, or leave it out. ";
+      case APPENDED_TO_OTHERS -> "Give the other branches CAST(NULL AS type) in that column. ";
       case PIVOT_GROUP -> "Pivot a subquery that selects only the columns needed. ";
       default -> "Filter, join, group and sort by another column, such as an id. ";
     };
