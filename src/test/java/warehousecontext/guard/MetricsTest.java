@@ -72,6 +72,10 @@ class MetricsTest {
           | SELECT sum(amount) FROM sales WHERE sold_on < '2024-03-01'
           SELECT MEASURE(last_month) FROM metrics() WHERE metric_time__month = '2024-02-01' GROUP BY metric_time__month \
           | SELECT sum(amount) FROM sales WHERE month(sold_on) = 1
+          SELECT sales.sold_on__month, MEASURE(units) FROM metrics() WHERE sales.sold_on__extract_year = 2024 GROUP BY 1 ORDER BY 1 \
+          | SELECT date_trunc('month', sold_on)::DATE, sum(quantity) FROM sale_items JOIN sales ON id = sale_id WHERE year(sold_on) = 2024 GROUP BY 1 ORDER BY 1
+          SELECT buyers.tier, MEASURE(revenue) FROM metrics() GROUP BY tier ORDER BY tier \
+          | SELECT tier, sum(amount) FROM sales LEFT JOIN buyers b ON b.id = buyer_id GROUP BY 1 ORDER BY 1
           SELECT b.id, MEASURE(sale_count) FROM buyers b LEFT JOIN sales s ON s.buyer_id = b.id AND amount > 90 GROUP BY 1 ORDER BY 1 \
           | SELECT id, (SELECT count(*) FROM sales WHERE buyer_id = b.id AND amount > 90) FROM buyers b ORDER BY 1
           WITH big AS (SELECT amount AS a, buyer_id FROM sales WHERE amount > 50) \
@@ -103,6 +107,15 @@ class MetricsTest {
           group it by metric_time          | SELECT MEASURE(running) FROM metrics() WHERE metric_time > '2024-01-01'
           Group it by metric_time__month   | SELECT MEASURE(last_month) FROM metrics() GROUP BY metric_time__week
           in place of sales.sold_on        | SELECT MEASURE(running) FROM metrics() GROUP BY sales.sold_on
+          in place of sales.sold_on        | SELECT MEASURE(running) FROM metrics() GROUP BY sales.sold_on__month
+          no column buyers.tier__month     | SELECT MEASURE(revenue) FROM metrics() GROUP BY buyers.tier__month
+          one of __day, __week             | SELECT MEASURE(revenue) FROM metrics() GROUP BY metric_time_month
+          Compare it with a whole date     | SELECT MEASURE(revenue) FROM metrics() WHERE metric_time__year >= 2024
+          Compare it with a whole date     | SELECT MEASURE(revenue) FROM metrics() WHERE buyer = 1 OR '2024' = sale__sold_on__year
+          Compare it with a whole date     | SELECT MEASURE(units) FROM metrics() WHERE sales.sold_on__month IN ('2024-01-01', '2024-02')
+          Compare it with a whole date     | SELECT metric_time__month m, MEASURE(revenue) FROM metrics() GROUP BY 1 HAVING m BETWEEN '2024-01-01' AND '2024-03'
+          personal data                    | SELECT MEASURE(revenue), MEASURE(units) FROM metrics() GROUP BY buyers.tier, buyers.email
+          personal data                    | SELECT MEASURE(revenue) FROM metrics() GROUP BY buyers.id, buyers.email HAVING buyers.email > 'm'
           Separate them with AND           | SELECT MEASURE(last_month) FROM metrics() WHERE buyer = 1 OR metric_time__extract_day = 1 GROUP BY metric_time
           templates are never run          | SELECT MEASURE(scripted) FROM metrics()
           in terms of itself               | SELECT MEASURE(circle) FROM metrics()
@@ -117,6 +130,34 @@ class MetricsTest {
           """)
   void aRefusalSaysWhatToWrite(String advice, String sql) {
     assertThat(refusal(GUARD, sql)).contains(advice);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "buyers.id, buyers.email, units",
+    "sales.buyer_id, buyers.email, units",
+    "buyer, buyer__address, gold_revenue"
+  })
+  void aPersonalColumnBesideItsKeyIsMaskedForSeveralMetrics(
+      String key, String personal, String metric) {
+    String sql =
+        "SELECT %s, %s, MEASURE(revenue), MEASURE(%s) FROM metrics() WHERE %1$s < 9 GROUP BY %s ORDER BY 1";
+    GuardedQuery query = GUARD.check(sql.formatted(key, personal, metric, "1, 2"), 100);
+    Reply expected =
+        Reply.of(duckDb, GUARD.check(sql.formatted(key, "'***'", metric, "1"), 100).sql());
+
+    assertThat(expected.rows()).hasSize(8);
+    assertThat(Reply.of(duckDb, query.sql())).isEqualTo(expected);
+    assertThat(query.warnings()).isEmpty();
+  }
+
+  @Test
+  void havingDoesNotChangeAMetricThatHasAWindow() {
+    Guard guard =
+        guard("tables: { sales: { metrics: { whole: { sql: 'sum(sum(amount)) OVER ()' } } } }");
+    String sql = "SELECT MEASURE(whole) FROM metrics() GROUP BY buyer HAVING buyer = 2";
+    assertThat(Reply.of(duckDb, guard.check(sql, 10).sql()))
+        .isEqualTo(Reply.of(duckDb, "SELECT sum(amount) FROM sales"));
   }
 
   @Test

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +33,20 @@ final class Dimensions {
   /** Leads the name of a metric in a dbt filter, where a dimension may have the same name. */
   private static final Identifier METRIC = Identifier.bare("Metric()");
 
+  private static final Pattern TIME_TYPE = Pattern.compile("(?i)^(date|timestamp)");
+
   final KeyPaths keyPaths;
   final EntityPaths entityPaths;
   private final Metrics metrics;
   private final List<TimeSpine> spines;
   private final Set<String> entities = new HashSet<>();
+
+  /** {@code ordered_on__month}. */
+  private record CutColumn(Column column, String ending, Cut cut) {
+    String name() {
+      return column.name() + "__" + ending;
+    }
+  }
 
   Dimensions(Metrics metrics) {
     this.metrics = metrics;
@@ -81,13 +91,15 @@ final class Dimensions {
       return written;
     }
     Table table = metrics.table(path.subList(0, path.size() - 1));
-    Column column =
+    String column =
         metrics
             .catalog
             .lookupColumn(table, written.last().toString())
+            .map(Column::name)
+            .or(() -> cutColumn(table, written.last()).map(CutColumn::name))
             .orElseThrow(() -> noColumn(table, written));
     return new Expr.Name(
-        Stream.of(table.name().schema(), table.name().name(), column.name())
+        Stream.of(table.name().schema(), table.name().name(), column)
             .map(Identifier::exact)
             .toList());
   }
@@ -97,14 +109,65 @@ final class Dimensions {
     List<Identifier> path = name.path();
     if (path.size() == 3) {
       Table table = metrics.table(new TableName(path.get(0).text(), path.get(1).text()));
-      String sql = metrics.dialect.quote(name.last().text());
-      return new Reach.Along(keyPaths.between(source.table(), table), sql, null, null);
+      Optional<CutColumn> time = cutColumn(table, name.last());
+      String column = time.map(found -> found.column.name()).orElse(name.last().text());
+      return new Reach.Along(
+          keyPaths.between(source.table(), table),
+          metrics.dialect.quote(column),
+          time.map(CutColumn::cut).orElse(null),
+          null);
     }
     List<String> parts = List.of(name.last().text().split("__", -1));
     boolean inDbtFilter = path.get(0).equals(METRIC);
     return (inDbtFilter ? Optional.<Reach>empty() : dimension(source, parts))
         .or(() -> measured(source, parts, inDbtFilter))
         .orElseThrow(() -> new Offers(metrics).unknown(source, name.last().text()));
+  }
+
+  /** As {@link #reach}, for a caller that leaves a wrong name for the planner to refuse. */
+  Optional<Reach> tryReach(Source source, Expr.Name name) {
+    try {
+      return Optional.of(reach(source, name));
+    } catch (Refusal refusedLater) {
+      return Optional.empty();
+    }
+  }
+
+  /** The grain of a {@link #spelled} name, if it is a period of time for one of the tables. */
+  Optional<Grain> period(List<Source> sources, Expr.Name name) {
+    return sources.stream()
+        .flatMap(source -> tryReach(source, name).stream())
+        .map(Reach::cut)
+        .filter(Cut.Period.class::isInstance)
+        .findFirst()
+        .map(Cut::grain);
+  }
+
+  static Grain grainOf(Column time) {
+    return time.type().equalsIgnoreCase("date") ? Grain.DAY : Grain.NANOSECOND;
+  }
+
+  /** Reads a name as a time column and its ending, unless a column has the whole name. */
+  private Optional<CutColumn> cutColumn(Table table, Identifier name) {
+    int split = name.text().lastIndexOf("__");
+    if (split < 1 || metrics.catalog.lookupColumn(table, name.toString()).isPresent()) {
+      return Optional.empty();
+    }
+    String stem = name.text().substring(0, split);
+    String ending = Trees.lower(name.text().substring(split + 2));
+    Identifier written = name.quoted() ? Identifier.exact(stem) : Identifier.bare(stem);
+    return metrics
+        .catalog
+        .lookupColumn(table, written.toString())
+        .filter(
+            column ->
+                TIME_TYPE.matcher(column.type()).find()
+                    || metrics.catalog.timeColumn(table).equals(Optional.of(column)))
+        .flatMap(
+            column ->
+                Cut.named(ending, spines)
+                    .map(cut -> checked(cut, grainOf(column), List.of(stem)))
+                    .map(cut -> new CutColumn(column, ending, cut)));
   }
 
   /** The dimension or entity that these parts of a dbt name lead to, if any. */

@@ -37,6 +37,8 @@ final class MetricSelect {
   private final Map<Call, MetricDefinition> measured = new LinkedHashMap<>();
   private final Map<Expr, Expr> columns = new HashMap<>();
   private final Map<String, Expr> aliases = new HashMap<>();
+  private final List<Source> sources = new ArrayList<>();
+  private final PeriodLiterals literals = new PeriodLiterals(this::period);
   private @Nullable Grain defaultGrain;
 
   MetricSelect(Planner planner, Query query, RelationNames enclosing) {
@@ -55,7 +57,9 @@ final class MetricSelect {
 
   Query planned() {
     findMetrics();
-    List<Expr> keys = keys();
+    measured.values().forEach(m -> sources.addAll(naming(m, () -> metrics.sources(m))));
+    PersonalKeys personal = new PersonalKeys(planner, sources, keys());
+    List<Expr> keys = personal.others();
     Expr where = select.where();
     Request request =
         new Request(keys, where == null ? List.of() : overDimensions(where, "WHERE").conjuncts());
@@ -69,6 +73,7 @@ final class MetricSelect {
       columns.put(calls.get(i), all.values().get(i));
     }
     keys.forEach(key -> columns.put(key, planner.stages.key(all.stage(), key)));
+    columns.putAll(personal.values);
 
     Map<Identifier, Window> windows = new LinkedHashMap<>();
     select.windows().forEach((name, window) -> windows.put(name, window.map(this::overGroups)));
@@ -79,7 +84,7 @@ final class MetricSelect {
             select.items().stream()
                 .map(item -> new Query.Item(overGroups(item.value()).unwrapped(), nameOf(item)))
                 .toList(),
-            all.stage().from(),
+            personal.joinedTo(all.stage()),
             Expr.mapIfAny(select.having(), this::overGroups),
             List.of(),
             null,
@@ -170,7 +175,14 @@ final class MetricSelect {
           "A metric or a window cannot stand in %s. Use HAVING, or put this query in a CTE."
               .formatted(clause));
     }
-    return spelled(expr);
+    return spelled(literals.checked(expr));
+  }
+
+  /** The grain of a name as it is written, if it is a period of time or the alias of one. */
+  private Optional<Grain> period(Expr.Name written) {
+    return aliased(written).orElse(written).unwrapped() instanceof Expr.Name name
+        ? metrics.dimensions.period(sources, dimension(name))
+        : Optional.empty();
   }
 
   private Expr spelled(Expr expr) {
@@ -192,7 +204,7 @@ final class MetricSelect {
 
   /** An expression of the outer query, over the columns that hold its keys and metrics. */
   private Expr overGroups(Expr expr) {
-    return overGroups(expr, true);
+    return overGroups(literals.checked(expr), true);
   }
 
   private Expr overGroups(Expr expr, boolean seesAliases) {
@@ -216,7 +228,7 @@ final class MetricSelect {
     Expr key = columns.get(spelled(name));
     Optional<Expr> item = seesAliases ? alias(name) : Optional.empty();
     if (key != null || item.isPresent()) {
-      return key != null ? key : overGroups(item.get(), false);
+      return key != null ? key : overGroups(literals.checked(item.get()), false);
     }
     // A name that is no dimension at all gets the nearest that is.
     for (MetricDefinition metric : measured.values()) {
@@ -244,7 +256,21 @@ final class MetricSelect {
 
   /** The item that a whole group key names. */
   private Optional<Expr> asAlias(Expr key) {
-    return key instanceof Expr.Name name ? alias(name) : Optional.empty();
+    return key instanceof Expr.Name name
+        ? alias(name).or(() -> selectedColumn(name))
+        : Optional.empty();
+  }
+
+  /** {@code SELECT customers.tier … GROUP BY tier}. */
+  private Optional<Expr> selectedColumn(Expr.Name name) {
+    if (name.path().size() > 1 || metrics.dimensions.isDbtName(name.last())) {
+      return Optional.empty();
+    }
+    List<Expr> found =
+        select.values().stream()
+            .filter(value -> value instanceof Expr.Name own && isSame(own.last(), name.last()))
+            .toList();
+    return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
   }
 
   /** Each use copies the item, so a short text could grow without end. */

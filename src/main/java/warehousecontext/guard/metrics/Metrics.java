@@ -261,8 +261,8 @@ public final class Metrics {
   }
 
   private Dimension asTime(Column column) {
-    Grain grain = column.type().equalsIgnoreCase("date") ? Grain.DAY : Grain.NANOSECOND;
-    return new Dimension("", dialect.quote(column.name()), grain, Dimension.Role.NONE, null);
+    return new Dimension(
+        "", dialect.quote(column.name()), Dimensions.grainOf(column), Dimension.Role.NONE, null);
   }
 
   private boolean isOf(MetricDefinition metric, @Nullable TableName table) {

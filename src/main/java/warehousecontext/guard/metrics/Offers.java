@@ -35,8 +35,6 @@ record Offers(Metrics metrics) {
 
   Refusal unknown(Source source, String name) {
     Set<String> known = of(source).keySet();
-    int last = name.lastIndexOf("__");
-    String stem = last < 0 ? name : name.substring(0, last);
     List<String> endings =
         known.stream()
             .filter(
@@ -53,7 +51,7 @@ record Offers(Metrics metrics) {
             .orElse("describe_table(\"metrics()\") with metrics lists those that it has.");
     if (!metrics.named(name).isEmpty()) {
       advice = "It is a metric: write MEASURE(" + name + "), in HAVING if it is a condition.";
-    } else if (stem.equals(Dimensions.METRIC_TIME)) {
+    } else if (name.startsWith(Dimensions.METRIC_TIME)) {
       advice = endings(source.grain());
     }
     return new Refusal(
@@ -137,8 +135,7 @@ record Offers(Metrics metrics) {
           instanceof Reach.Along along)) {
         return true;
       }
-      List<Hop> path = along.path();
-      Table table = path.isEmpty() ? source.table() : path.get(path.size() - 1).table();
+      Table table = along.end(source);
       Expr value = metrics.definitions.over(table, "", metrics.definitions.parse(along.sql()));
       return Trees.names(value, metrics.dialect).stream()
           .flatMap(name -> metrics.catalog.lookupColumn(table, name.path().get(1).text()).stream())

@@ -111,7 +111,7 @@ final class Planner {
               }
               return all.values().get(index);
             });
-    return new Value(all.stage(), value.unwrapped());
+    return stages.settled(new Value(all.stage(), value.unwrapped()), request.keys());
   }
 
   private Value simple(
@@ -235,7 +235,7 @@ final class Planner {
     Stages.Combined all = combine(parts, request);
     Expr value =
         Trees.mapAggregates(sql, call -> all.values().get(calls.indexOf(call)).asOperand());
-    return new Value(all.stage(), value.unwrapped());
+    return stages.settled(new Value(all.stage(), value.unwrapped()), request.keys());
   }
 
   private Stages.Combined combine(List<Value> values, Request request) {
@@ -253,11 +253,13 @@ final class Planner {
   private List<Expr> filters(MetricDefinition owner, List<String> templates) {
     Function<Expr.Name, Expr> spelled =
         name -> metrics.dimensions.spelled(name, () -> metrics.defaultGrain(owner));
+    PeriodLiterals literals =
+        new PeriodLiterals(name -> metrics.dimensions.period(metrics.sources(owner), name));
     List<Expr> filters =
         templates.stream()
             .map(template -> FilterTemplate.parse(template, metrics.definitions))
-            .flatMap(
-                filter -> Trees.mapNames(filter, metrics.dialect, spelled).conjuncts().stream())
+            .map(filter -> literals.checked(Trees.mapNames(filter, metrics.dialect, spelled)))
+            .flatMap(filter -> filter.conjuncts().stream())
             .toList();
     definedFilters.addAll(filters);
     return filters;

@@ -5,17 +5,28 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Table;
 import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.sql.Expr;
 
 /** Where a dimension's value comes from, seen from the table of one metric. */
 sealed interface Reach {
+  /** What is taken of it, if it is a time. */
+  default @Nullable Cut cut() {
+    return null;
+  }
+
   /** The metric's own time, which cumulative and offset metrics take from the time spine. */
   record MetricTime(Cut cut) implements Reach {}
 
   /** An expression over the last table of a path. With no hops, that is the metric's own. */
   record Along(List<Hop> path, String sql, @Nullable Cut cut, @Nullable String description)
       implements Reach {
+    /** The table that the expression is over. */
+    Table end(Source source) {
+      return path.isEmpty() ? source.table() : path.get(path.size() - 1).table();
+    }
+
     /** The columns of the metric's own table that decide its value. */
     Set<String> ownColumns(Definitions definitions) {
       Stream<String> own = path.isEmpty() ? Stream.of(sql) : path.get(0).key().map(Hop.Match::left);

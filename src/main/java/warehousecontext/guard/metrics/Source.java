@@ -24,7 +24,7 @@ record Source(Table table, List<SemanticModel> models, SemanticModel.@Nullable D
     if (time == null) {
       throw new Refusal(
           Refusal.Code.UNKNOWN_COLUMN,
-          "%s has no time_column or agg_time_dimension, so its metrics have no metric_time. Use a date column, as table.column."
+          "%s has no time_column or agg_time_dimension, so its metrics have no metric_time. Use a date column, as table.column or table.column__month."
               .formatted(table.name().name()));
     }
     return time;

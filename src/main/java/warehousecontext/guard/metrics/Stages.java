@@ -95,6 +95,20 @@ final class Stages {
     return new Combined(combined, values.stream().map(combined.carried::get).toList());
   }
 
+  /**
+   * Gives a value that has a window a stage of its own, so that a share of the total is one of all
+   * the groups, and not of those that the query's HAVING keeps.
+   */
+  Value settled(Value value, List<Expr> keys) {
+    if (!value.expr().anyCall(call -> call.over() != null)) {
+      return value;
+    }
+    List<Query.Item> items = keyItems(keys, key -> key(value.stage(), key));
+    String column = add(items, value.expr(), "value");
+    Stage stage = stage("windowed", Trees.select(items, value.stage().from(), List.of()));
+    return new Value(stage, stage.column(column));
+  }
+
   /** A ratio's stage may hold the numerator already, which then need not be read again. */
   private static Value whereCarried(Value value, List<Value> others) {
     for (Value other : others) {
