@@ -189,6 +189,12 @@ class FanOutTest {
   }
 
   @Test
+  void theQueryToWriteInsteadSaysThatItLacksTheFilter() {
+    assertThatThrownBy(() -> GUARD.check("SELECT MEASURE(fares)" + CALLS + " WHERE fare > 9", 10))
+        .hasMessageEndingWith("with your WHERE added: SELECT MEASURE(fares) FROM metrics()");
+  }
+
+  @Test
   void aMetricThatCannotBeFoundOrExpandedSaysWhy() {
     assertThatThrownBy(() -> GUARD.check("SELECT MEASURE(fair) FROM trips", 10))
         .hasMessageContaining("There are: fares, paid");

@@ -63,7 +63,9 @@ record InflatedMetrics(Analysis analysis, Query.Select select, JoinReader joins)
                         + dialect.identifier(o.column()))
             .collect(Collectors.joining(", "));
     String metric = "MEASURE(" + dialect.identifier(measure.metric()) + ") FROM metrics()";
-    return " Or let metrics() compute each metric at its own table: SELECT "
+    return " Or let metrics() compute each metric at its own table"
+        + (select.where() == null ? "" : ", with your WHERE added")
+        + ": SELECT "
         + (keys.isEmpty() ? metric : keys + ", " + metric + " GROUP BY " + keys);
   }
 
