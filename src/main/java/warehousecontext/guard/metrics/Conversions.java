@@ -61,7 +61,7 @@ record Conversions(Planner planner) {
     List<Expr> on = new ArrayList<>();
     equal.forEach(column -> on.add(Trees.infix(base.column(column), "=", later.column(column))));
     on.addAll(
-        planner.scans.inWindow(base.column(time), later.column(time), grain, metric.window()));
+        new Cumulatives(planner).inWindow(base.column(time), later.column(time), grain, metric.window()));
     List<Query.Item> items = stages.keyItems(request.keys(), key -> stages.key(base, key));
     // The keys break ties, so that the same query always gives the same answer.
     Sort[] latest =
@@ -89,7 +89,7 @@ record Conversions(Planner planner) {
         .entity(element)
         .map(SemanticModel.Entity::sql)
         .or(() -> model.dimension(element).map(SemanticModel.Dimension::sql))
-        .orElseThrow(() -> Scans.missing(element));
+        .orElseThrow(() -> Source.missing(element));
   }
 
   private static void refuseFinerThan(Grain grain, Times times, Request request) {

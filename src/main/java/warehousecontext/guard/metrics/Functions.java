@@ -49,6 +49,11 @@ final class Functions {
     };
   }
 
+  /** The one value in a group that is not null. PostgreSQL has no {@code max} of booleans. */
+  Expr only(Expr value, boolean isBoolean) {
+    return isBoolean ? formula("only boolean", "", "", value) : call("max", value);
+  }
+
   /** A division that is never by zero, and never one of integers. */
   Expr ratio(Expr numerator, Expr denominator) {
     return formula("ratio", "", "", numerator, denominator);

@@ -3,7 +3,6 @@ package warehousecontext.guard.metrics;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +15,6 @@ import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
-import warehousecontext.sql.Query;
-import warehousecontext.sql.Sort;
 import warehousecontext.sql.SqlFunction;
 
 /**
@@ -63,7 +60,7 @@ final class Planner {
       }
       if (formula instanceof Cumulative cumulative) {
         Request filtered = request.andWhere(filters(metric, formula.filters()));
-        return cumulative(metric, cumulative, filtered, offset);
+        return new Cumulatives(this).plan(metric, cumulative, filtered, offset);
       }
       return offset == null
           ? composite(metric, request)
@@ -114,7 +111,7 @@ final class Planner {
     return stages.settled(new Value(all.stage(), value.unwrapped()), request.keys());
   }
 
-  private Value simple(
+  Value simple(
       MetricDefinition metric,
       Simple simple,
       Request asked,
@@ -139,56 +136,6 @@ final class Planner {
   private Value completed(Value value, Simple simple, Times times, Request asked, List<Expr> own) {
     Value whole = simple.everyPeriod() ? spines.everyPeriod(value, times, asked, own) : value;
     return new Value(whole.stage(), functions.filled(whole.expr(), simple.fill()), simple.fill());
-  }
-
-  /** It is computed at its finest grain, and a longer period then takes one of those values. */
-  private Value cumulative(
-      MetricDefinition metric, Cumulative cumulative, Request request, @Nullable Offset offset) {
-    Simple base = cumulative.base();
-    Times times = times(base);
-    if (times.timed(request.keys()).isEmpty()) {
-      if (cumulative.window() != null
-          || cumulative.toDate() != null
-          || !times.timed(request.filters()).isEmpty()) {
-        throw new Refusal(
-            Refusal.Code.UNSUPPORTED,
-            "It accumulates up to each period, so group it by metric_time.");
-      }
-      Value total = simple(metric, base, request, offset, OWN);
-      return new Value(total.stage(), total.expr());
-    }
-    Optional<Expr> own =
-        request.keys().stream()
-            .filter(key -> times.period(key).equals(Optional.of(times.grain())))
-            .findFirst();
-    Expr finest = own.orElse(Dimensions.metricTime(times.grain()));
-    Timing timing = new Timing.Accumulated(cumulative.window(), cumulative.toDate());
-    Value each = simple(metric, base, request.andBy(finest), offset, timing);
-    return own.isPresent()
-        ? new Value(each.stage(), each.expr())
-        : periodValue(metric.name(), cumulative.periodValue(), each, request.keys(), finest);
-  }
-
-  private Value periodValue(
-      String name, Cumulative.PeriodValue which, Value each, List<Expr> keys, Expr finest) {
-    Stage inner = each.stage();
-    List<Query.Item> items = stages.keyItems(keys, key -> stages.key(inner, key));
-    List<Expr> group = items.stream().map(Query.Item::value).toList();
-    Sort order =
-        new Sort(stages.key(inner, finest), which == Cumulative.PeriodValue.LAST ? "DESC" : "");
-    boolean average = which == Cumulative.PeriodValue.AVERAGE;
-    Expr value =
-        average
-            ? functions.call("avg", each.expr())
-            : Functions.over(functions.call("first_value", each.expr()), group, order);
-    String column = stages.add(items, value, name);
-    Stage stage =
-        stages.stage(
-            "by_period",
-            average
-                ? Trees.grouped(items, inner.from(), List.of(), keys.size())
-                : Trees.distinct(items, inner.from(), List.of()));
-    return new Value(stage, stage.column(column));
   }
 
   private Value conversion(MetricDefinition metric, Conversion conversion, Request request) {
@@ -245,7 +192,7 @@ final class Planner {
     return stages.combine(values, request.keys());
   }
 
-  private Times times(Simple simple) {
+  Times times(Simple simple) {
     return new Times(metrics, List.of(metrics.source(simple)));
   }
 

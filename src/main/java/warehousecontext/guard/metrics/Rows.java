@@ -69,7 +69,7 @@ final class Rows {
 
   /** A stage that is to be joined, under a name that no table here has. */
   Stage aliased(Stage stage) {
-    return new Stage(joins.alias(stage.name), stage.query);
+    return stage.renamed(joins.alias(stage.name));
   }
 
   /** Repeats each row for the periods that it counts in, which then are its {@code metric_time}. */

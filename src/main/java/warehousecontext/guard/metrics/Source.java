@@ -20,6 +20,10 @@ record Source(Table table, List<SemanticModel> models, SemanticModel.@Nullable D
     return grain == null ? Grain.NANOSECOND : grain;
   }
 
+  static Refusal missing(String element) {
+    return new Refusal(Refusal.Code.UNKNOWN_COLUMN, "Its semantic model has no " + element + ".");
+  }
+
   SemanticModel.Dimension requireTime() {
     if (time == null) {
       throw new Refusal(

@@ -7,17 +7,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
+import warehousecontext.sql.Operator;
 import warehousecontext.sql.Query;
 
 /** Names the stages of one plan and their columns, and puts stages side by side. */
 final class Stages {
   private static final int LONGEST_NAME = 50;
+  private static final Set<String> BOOLEAN_AGGREGATES = Set.of("bool_and", "bool_or", "every");
 
   private final Functions functions;
   private final PlanBudget budget;
   private final Set<String> taken = new HashSet<>();
+  private final Set<String> booleans = new HashSet<>();
   private final Map<Expr, String> keyNames = new HashMap<>();
 
   /** Several metrics as expressions over one stage. */
@@ -29,6 +34,11 @@ final class Stages {
   }
 
   Stage stage(String hint, Query query) {
+    return growing(hint, () -> query);
+  }
+
+  /** A stage that later metrics may add columns to, so that its query is built for each reader. */
+  Stage growing(String hint, Supplier<Query> query) {
     budget.spendOnStage();
     return new Stage(name(hint), query);
   }
@@ -63,8 +73,16 @@ final class Stages {
 
   /** Adds a column to a select list, and gives its name. */
   String add(List<Query.Item> items, Expr value, String hint) {
-    String name = name(hint);
+    String name = columnFor(value, hint);
     items.add(Trees.item(value, name));
+    return name;
+  }
+
+  private String columnFor(Expr value, String hint) {
+    String name = name(hint);
+    if (isBoolean(value)) {
+      booleans.add(name);
+    }
     return name;
   }
 
@@ -83,11 +101,11 @@ final class Stages {
       return new Combined(stages.get(0), values.stream().map(Value::expr).toList());
     }
     Map<Value, String> names = new LinkedHashMap<>();
-    values.forEach(value -> names.computeIfAbsent(value, unused -> name(hint(value.expr()))));
+    values.forEach(value -> names.computeIfAbsent(value, unused -> columnFor(value.expr(), hint(value.expr()))));
     Stage stack = stack(stages, names, keys);
     List<Query.Item> items = keyItems(keys, key -> key(stack, key));
     names.forEach(
-        (v, name) -> items.add(Trees.item(functions.call("max", stack.column(name)), name)));
+        (v, name) -> items.add(Trees.item(functions.only(stack.column(name), isBoolean(v.expr())), name)));
     Stage combined = stage("combined", Trees.grouped(items, stack.from(), List.of(), keys.size()));
     names.forEach(
         (value, name) ->
@@ -139,6 +157,27 @@ final class Stages {
     }
     var unionAll = new Query.SetOperator(Query.SetOperator.Kind.UNION, true, false);
     return stage("stacked", Query.of(new Query.Compound(branches, List.of(unionAll))));
+  }
+
+  /** Whether its form shows that a value is true or false. No types are known yet. */
+  private boolean isBoolean(Expr value) {
+    Expr expr = value.unwrapped();
+    if (expr instanceof Call call) {
+      String function = Trees.lower(call.function().name());
+      return BOOLEAN_AGGREGATES.contains(function)
+          || (function.equals("coalesce") && call.values().stream().anyMatch(this::isBoolean));
+    }
+    if (expr instanceof Expr.Chain chain) {
+      return chain.parts().stream().anyMatch(Stages::isLogical);
+    }
+    return expr instanceof Expr.Name column && booleans.contains(column.last().text());
+  }
+
+  private static boolean isLogical(Expr part) {
+    return part instanceof Operator operator
+        && (operator.meaning().tests()
+            || operator.meaning() == Operator.Meaning.AND
+            || operator.meaning() == Operator.Meaning.OR);
   }
 
   private static String hint(Expr value) {

@@ -88,7 +88,7 @@ final class Trees {
         new Query.Select(
             distinct,
             List.of(),
-            items,
+            List.copyOf(items),
             from,
             and(where),
             positions,

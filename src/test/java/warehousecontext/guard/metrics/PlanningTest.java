@@ -100,6 +100,16 @@ class PlanningTest {
         """);
   }
 
+  
+
+  @Test
+  void aConditionOnDaysChoosesTheMonthsThatLookBackToWholeMonths() {
+    assertSame(
+        GUARD,
+        "SELECT MEASURE(last_month) FROM metrics() WHERE metric_time__day BETWEEN '2024-03-01' AND '2024-03-15' GROUP BY metric_time__month",
+        "SELECT sum(amount) FROM sales WHERE month(sold_on) = 2");
+  }
+
   @Test
   void aDbtFilterReadsDbtsMetricAndNotTheCatalogsNamesake() {
     assertSame(
