@@ -61,7 +61,8 @@ record Conversions(Planner planner) {
     List<Expr> on = new ArrayList<>();
     equal.forEach(column -> on.add(Trees.infix(base.column(column), "=", later.column(column))));
     on.addAll(
-        new Cumulatives(planner).inWindow(base.column(time), later.column(time), grain, metric.window()));
+        new Cumulatives(planner)
+            .inWindow(base.column(time), later.column(time), grain, metric.window()));
     List<Query.Item> items = stages.keyItems(request.keys(), key -> stages.key(base, key));
     // The keys break ties, so that the same query always gives the same answer.
     Sort[] latest =

@@ -105,13 +105,13 @@ final class Dimensions {
   }
 
   /** Where a {@link #spelled} name leads from a table; or throws a {@link Refusal}. */
-  Reach reach(Source source, Expr.Name name) {
+  DimensionSource reach(Source source, Expr.Name name) {
     List<Identifier> path = name.path();
     if (path.size() == 3) {
       Table table = metrics.table(new TableName(path.get(0).text(), path.get(1).text()));
       Optional<CutColumn> time = cutColumn(table, name.last());
       String column = time.map(found -> found.column.name()).orElse(name.last().text());
-      return new Reach.Along(
+      return new DimensionSource.Along(
           keyPaths.between(source.table(), table),
           metrics.dialect.quote(column),
           time.map(CutColumn::cut).orElse(null),
@@ -119,13 +119,13 @@ final class Dimensions {
     }
     List<String> parts = List.of(name.last().text().split("__", -1));
     boolean inDbtFilter = path.get(0).equals(METRIC);
-    return (inDbtFilter ? Optional.<Reach>empty() : dimension(source, parts))
+    return (inDbtFilter ? Optional.<DimensionSource>empty() : dimension(source, parts))
         .or(() -> measured(source, parts, inDbtFilter))
-        .orElseThrow(() -> new Offers(metrics).unknown(source, name.last().text()));
+        .orElseThrow(() -> new DimensionList(metrics).unknown(source, name.last().text()));
   }
 
   /** As {@link #reach}, for a caller that leaves a wrong name for the planner to refuse. */
-  Optional<Reach> tryReach(Source source, Expr.Name name) {
+  Optional<DimensionSource> tryReach(Source source, Expr.Name name) {
     try {
       return Optional.of(reach(source, name));
     } catch (Refusal refusedLater) {
@@ -137,7 +137,7 @@ final class Dimensions {
   Optional<Grain> period(List<Source> sources, Expr.Name name) {
     return sources.stream()
         .flatMap(source -> tryReach(source, name).stream())
-        .map(Reach::cut)
+        .map(DimensionSource::cut)
         .filter(Cut.Period.class::isInstance)
         .findFirst()
         .map(Cut::grain);
@@ -171,17 +171,17 @@ final class Dimensions {
   }
 
   /** The dimension or entity that these parts of a dbt name lead to, if any. */
-  Optional<Reach> dimension(Source source, List<String> parts) {
+  Optional<DimensionSource> dimension(Source source, List<String> parts) {
     Cut cut = parts.size() > 1 ? Cut.named(parts.get(parts.size() - 1), spines).orElse(null) : null;
-    Optional<Reach> ofTime =
+    Optional<DimensionSource> ofTime =
         cut == null ? Optional.empty() : element(source, parts.subList(0, parts.size() - 1), cut);
     return ofTime.or(() -> element(source, parts, null));
   }
 
-  private Optional<Reach> element(Source source, List<String> parts, @Nullable Cut cut) {
+  private Optional<DimensionSource> element(Source source, List<String> parts, @Nullable Cut cut) {
     if (cut != null && parts.equals(List.of(METRIC_TIME))) {
       source.requireTime();
-      return Optional.of(new Reach.MetricTime(checked(cut, source.grain(), parts)));
+      return Optional.of(new DimensionSource.MetricTime(checked(cut, source.grain(), parts)));
     }
     List<String> links = parts.subList(0, parts.size() - 1);
     String element = parts.get(parts.size() - 1);
@@ -212,23 +212,25 @@ final class Dimensions {
     return paths.stream().findFirst().map(path -> along(source, path, parts, cut));
   }
 
-  private static Reach along(Source source, Path path, List<String> parts, @Nullable Cut asked) {
+  private static DimensionSource along(
+      Source source, Path path, List<String> parts, @Nullable Cut asked) {
     String element = parts.get(parts.size() - 1);
     Dimension dimension = parts.size() == 1 ? null : path.end().dimension(element).orElse(null);
     if (dimension == null) {
-      return new Reach.Along(
+      return new DimensionSource.Along(
           path.hops(), path.end().entity(element).orElseThrow().sql(), null, null);
     }
     Grain grain = dimension.grain();
     Cut cut =
         grain == null ? null : checked(asked == null ? new Cut.Period(grain) : asked, grain, parts);
     return cut != null && path.hops().isEmpty() && dimension.equals(source.time())
-        ? new Reach.MetricTime(cut)
-        : new Reach.Along(path.hops(), dimension.sql(), cut, dimension.description());
+        ? new DimensionSource.MetricTime(cut)
+        : new DimensionSource.Along(path.hops(), dimension.sql(), cut, dimension.description());
   }
 
   /** {@code listing__bookings}: a metric, after the entity that it is grouped by. */
-  private Optional<Reach> measured(Source source, List<String> parts, boolean inDbtFilter) {
+  private Optional<DimensionSource> measured(
+      Source source, List<String> parts, boolean inDbtFilter) {
     int last = parts.size() - 1;
     String metric = parts.get(last);
     if (last == 0 || metrics.named(metric).isEmpty()) {
@@ -240,7 +242,7 @@ final class Dimensions {
         .findFirst()
         .map(
             own ->
-                new Reach.Measured(
+                new DimensionSource.Measured(
                     inDbtFilter ? metrics.ofDbt(metric) : metrics.find(name(metric), null),
                     by,
                     own.sql()));

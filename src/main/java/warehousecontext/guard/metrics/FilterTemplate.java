@@ -49,7 +49,7 @@ final class FilterTemplate {
   private FilterTemplate() {}
 
   /** The filter as a condition on dimensions. */
-  static Expr parse(String template, Definitions definitions) {
+  static Expr parse(String template, DefinitionSql definitions) {
     Map<Expr, Expr> calls = new HashMap<>();
     String sql =
         BRACES

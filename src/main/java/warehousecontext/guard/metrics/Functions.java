@@ -17,10 +17,10 @@ import warehousecontext.sql.Window;
 /** Writes date arithmetic, aggregates and windows as one dialect does; see {@link Formulas}. */
 final class Functions {
   private final Dialect dialect;
-  private final Definitions definitions;
+  private final DefinitionSql definitions;
   private final Formulas formulas;
 
-  Functions(Dialect dialect, Definitions definitions) {
+  Functions(Dialect dialect, DefinitionSql definitions) {
     this.dialect = dialect;
     this.definitions = definitions;
     this.formulas = new Formulas(dialect);

@@ -41,7 +41,7 @@ public final class Metrics {
 
   final Catalog catalog;
   final Dialect dialect;
-  final Definitions definitions;
+  final DefinitionSql definitions;
   final Functions functions;
   final Dimensions dimensions;
   private final Map<String, SemanticModel> models = new HashMap<>();
@@ -52,7 +52,7 @@ public final class Metrics {
   public Metrics(Catalog catalog) {
     this.catalog = catalog;
     this.dialect = catalog.dialect();
-    this.definitions = new Definitions(catalog);
+    this.definitions = new DefinitionSql(catalog);
     this.functions = new Functions(dialect, definitions);
     for (SemanticModel model : catalog.semantics().models()) {
       models.put(model.name(), model);
@@ -106,7 +106,8 @@ public final class Metrics {
 
   /** The dimensions that all these metrics can be grouped by, each named as SQL must. */
   public List<Column> sharedDimensions(List<MetricDefinition> metrics) {
-    return new Offers(this).shared(metrics.stream().flatMap(m -> sources(m).stream()).toList());
+    return new DimensionList(this)
+        .shared(metrics.stream().flatMap(m -> sources(m).stream()).toList());
   }
 
   /**

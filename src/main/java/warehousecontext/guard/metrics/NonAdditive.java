@@ -53,12 +53,12 @@ record NonAdditive(Planner planner, Source source, Formula.Snapshots snapshots) 
 
   /** Whether a name is a grain of the snapshots' time, its column, or in a table of dates. */
   private boolean followsFromTime(Expr.Name name) {
-    Definitions definitions = planner.metrics.definitions;
-    Reach reach = planner.metrics.dimensions.reach(source, name);
+    DefinitionSql definitions = planner.metrics.definitions;
+    DimensionSource reach = planner.metrics.dimensions.reach(source, name);
     Set<String> columns = Set.of();
-    if (reach instanceof Reach.Along along) {
+    if (reach instanceof DimensionSource.Along along) {
       columns = along.ownColumns(definitions);
-    } else if (reach instanceof Reach.MetricTime) {
+    } else if (reach instanceof DimensionSource.MetricTime) {
       columns = definitions.columns(source.requireTime().sql());
     }
     return !columns.isEmpty() && definitions.columns(time().sql()).containsAll(columns);

@@ -134,7 +134,8 @@ final class PersonalKeys {
   }
 
   private Optional<Stored> stored(Source source, Expr.Name name) {
-    if (!(metrics.dimensions.tryReach(source, name).orElse(null) instanceof Reach.Along along)
+    if (!(metrics.dimensions.tryReach(source, name).orElse(null)
+            instanceof DimensionSource.Along along)
         || along.cut() != null) {
       return Optional.empty();
     }

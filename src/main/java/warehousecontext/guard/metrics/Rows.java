@@ -26,7 +26,7 @@ final class Rows {
   private final Joins joins;
   private final Set<List<Hop>> paths = new HashSet<>();
   private final List<Branch> branches = new ArrayList<>();
-  private final Map<Reach, Expr> measured = new HashMap<>();
+  private final Map<DimensionSource, Expr> measured = new HashMap<>();
   private @Nullable Expr period;
 
   /** A path that is joined, with the alias of each table on it after the metric's own. */
@@ -88,15 +88,15 @@ final class Rows {
   }
 
   private Expr dimension(Expr.Name name) {
-    Reach reach = metrics.dimensions.reach(source, name);
-    if (reach instanceof Reach.MetricTime time) {
+    DimensionSource reach = metrics.dimensions.reach(source, name);
+    if (reach instanceof DimensionSource.MetricTime time) {
       return joins.cut(metricTime(), time.cut());
     }
-    if (reach instanceof Reach.Along along) {
+    if (reach instanceof DimensionSource.Along along) {
       Expr value = over(along.path(), along.sql());
       return along.cut() == null ? value : joins.cut(value, along.cut());
     }
-    return measured.computeIfAbsent(reach, unused -> joinMetric((Reach.Measured) reach));
+    return measured.computeIfAbsent(reach, unused -> joinMetric((DimensionSource.Measured) reach));
   }
 
   private Expr metricTime() {
@@ -197,7 +197,7 @@ final class Rows {
   }
 
   /** The other metric is computed over all its rows: this query's filters do not reach it. */
-  private Expr joinMetric(Reach.Measured reach) {
+  private Expr joinMetric(DimensionSource.Measured reach) {
     Value value = planner.plan(reach.metric(), new Request(List.of(reach.by()), List.of()), null);
     Stage inner = value.stage();
     List<Query.Item> items =

@@ -63,7 +63,10 @@ final class Scans {
     List<Query.Item> items = stages.keyItems(key.request.keys(), rows::read);
     List<Expr> where = rows.read(key.request.filters());
     int keys = items.size();
-    Stage stage = stages.growing("from_" + key.source.table().name().name(), () -> Trees.grouped(items, rows.from(), where, keys));
+    Stage stage =
+        stages.growing(
+            "from_" + key.source.table().name().name(),
+            () -> Trees.grouped(items, rows.from(), where, keys));
     return new Scan(rows, items, stage, new HashMap<>());
   }
 
@@ -78,5 +81,4 @@ final class Scans {
     }
     return rows;
   }
-
 }

@@ -101,11 +101,14 @@ final class Stages {
       return new Combined(stages.get(0), values.stream().map(Value::expr).toList());
     }
     Map<Value, String> names = new LinkedHashMap<>();
-    values.forEach(value -> names.computeIfAbsent(value, unused -> columnFor(value.expr(), hint(value.expr()))));
+    values.forEach(
+        value ->
+            names.computeIfAbsent(value, unused -> columnFor(value.expr(), hint(value.expr()))));
     Stage stack = stack(stages, names, keys);
     List<Query.Item> items = keyItems(keys, key -> key(stack, key));
     names.forEach(
-        (v, name) -> items.add(Trees.item(functions.only(stack.column(name), isBoolean(v.expr())), name)));
+        (v, name) ->
+            items.add(Trees.item(functions.only(stack.column(name), isBoolean(v.expr())), name)));
     Stage combined = stage("combined", Trees.grouped(items, stack.from(), List.of(), keys.size()));
     names.forEach(
         (value, name) ->

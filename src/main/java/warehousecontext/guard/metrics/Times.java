@@ -31,7 +31,7 @@ record Times(Metrics metrics, List<Source> sources) {
     }
     Cut cut = null;
     for (Source source : sources) {
-      if (!(metrics.dimensions.reach(source, name) instanceof Reach.MetricTime time)) {
+      if (!(metrics.dimensions.reach(source, name) instanceof DimensionSource.MetricTime time)) {
         return Optional.empty();
       }
       cut = time.cut();
@@ -91,7 +91,7 @@ record Times(Metrics metrics, List<Source> sources) {
     for (Source source : sources) {
       Set<String> time = metrics.definitions.columns(source.requireTime().sql());
       for (Expr.Name name : names) {
-        if (metrics.dimensions.reach(source, name) instanceof Reach.Along along
+        if (metrics.dimensions.reach(source, name) instanceof DimensionSource.Along along
             && !Collections.disjoint(time, along.ownColumns(metrics.definitions))) {
           List<String> path = name.path().stream().map(Identifier::text).toList();
           throw new Refusal(

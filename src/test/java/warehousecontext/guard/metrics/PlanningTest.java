@@ -100,8 +100,6 @@ class PlanningTest {
         """);
   }
 
-  
-
   @Test
   void aConditionOnDaysChoosesTheMonthsThatLookBackToWholeMonths() {
     assertSame(

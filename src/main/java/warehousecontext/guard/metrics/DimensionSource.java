@@ -10,25 +10,25 @@ import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.sql.Expr;
 
 /** Where a dimension's value comes from, seen from the table of one metric. */
-sealed interface Reach {
+sealed interface DimensionSource {
   /** What is taken of it, if it is a time. */
   default @Nullable Cut cut() {
     return null;
   }
 
   /** The metric's own time, which cumulative and offset metrics take from the time spine. */
-  record MetricTime(Cut cut) implements Reach {}
+  record MetricTime(Cut cut) implements DimensionSource {}
 
   /** An expression over the last table of a path. With no hops, that is the metric's own. */
   record Along(List<Hop> path, String sql, @Nullable Cut cut, @Nullable String description)
-      implements Reach {
+      implements DimensionSource {
     /** The table that the expression is over. */
     Table end(Source source) {
       return path.isEmpty() ? source.table() : path.get(path.size() - 1).table();
     }
 
     /** The columns of the metric's own table that decide its value. */
-    Set<String> ownColumns(Definitions definitions) {
+    Set<String> ownColumns(DefinitionSql definitions) {
       Stream<String> own = path.isEmpty() ? Stream.of(sql) : path.get(0).key().map(Hop.Match::left);
       return own.flatMap(text -> definitions.columns(text).stream()).collect(Collectors.toSet());
     }
@@ -40,5 +40,6 @@ sealed interface Reach {
    * @param by the entity as that metric names it
    * @param entitySql the entity in this metric's table
    */
-  record Measured(MetricDefinition metric, Expr.Name by, String entitySql) implements Reach {}
+  record Measured(MetricDefinition metric, Expr.Name by, String entitySql)
+      implements DimensionSource {}
 }

@@ -20,7 +20,7 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.Spelling;
 
 /** Lists the dimensions of a metric's table, for a description or for advice on a wrong name. */
-record Offers(Metrics metrics) {
+record DimensionList(Metrics metrics) {
   /** MetricFlow joins no further. A longer name works, but is not listed. */
   private static final int MOST_HOPS = 2;
 
@@ -132,7 +132,7 @@ record Offers(Metrics metrics) {
   private boolean isUsable(Source source, List<String> parts) {
     try {
       if (!(metrics.dimensions.dimension(source, parts).orElse(null)
-          instanceof Reach.Along along)) {
+          instanceof DimensionSource.Along along)) {
         return true;
       }
       Table table = along.end(source);

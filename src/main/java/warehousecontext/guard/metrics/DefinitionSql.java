@@ -20,12 +20,12 @@ import warehousecontext.sql.Query;
 import warehousecontext.sql.Rewriter;
 
 /** Parses the SQL of definitions, each text once, and ties it to the table that it is about. */
-final class Definitions {
+final class DefinitionSql {
   private final Catalog catalog;
   private final Dialect dialect;
   private final Map<String, Expr> parsed = new ConcurrentHashMap<>();
 
-  Definitions(Catalog catalog) {
+  DefinitionSql(Catalog catalog) {
     this.catalog = catalog;
     this.dialect = catalog.dialect();
   }
