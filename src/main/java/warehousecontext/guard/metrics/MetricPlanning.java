@@ -9,6 +9,7 @@ import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Sort;
+import warehousecontext.sql.Trait;
 
 /**
  * The pass that replaces each SELECT from {@code metrics()} with one from plain subqueries. It runs
@@ -79,9 +80,21 @@ public final class MetricPlanning extends Rewriter {
           "metrics() stands alone in FROM, and makes its own joins: name a dimension as"
               + " table.column. To join its result, put it in a CTE.");
     }
-    return from instanceof From.Derived derived && derived.lateral()
-        ? new From.Derived(correlated(derived.query()), true)
+    return from instanceof From.Derived derived && (derived.lateral() || actsAsLateral(derived))
+        ? new From.Derived(correlated(derived.query()), derived.lateral())
         : super.from(from);
+  }
+
+  /**
+   * Whether it ties its rows to a relation beside it, where that needs no LATERAL.
+   *
+   * <p>{@code FROM buyers, (SELECT … FROM metrics() WHERE sales.buyer_id = buyers.id)}
+   */
+  private boolean actsAsLateral(From.Derived derived) {
+    return metrics.dialect.has(Trait.IMPLICIT_LATERAL)
+        && derived.query().selects().stream()
+            .map(Query.Select::where)
+            .anyMatch(where -> where != null && where.any(own::compareWithAColumn));
   }
 
   /** Plans the queries inside one that has this FROM. */

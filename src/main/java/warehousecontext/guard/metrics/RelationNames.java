@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.sql.Conditions;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
@@ -34,6 +35,19 @@ record RelationNames(Set<String> names) {
     Set<String> all = new HashSet<>(names);
     all.addAll(others.names);
     return new RelationNames(all);
+  }
+
+  /** Whether a condition compares a column of one of them with another column. */
+  boolean compareWithAColumn(Expr expr) {
+    return expr instanceof Expr.Chain chain
+        && Conditions.in(chain).stream()
+            .map(
+                parts ->
+                    parts.stream()
+                        .filter(Expr.Name.class::isInstance)
+                        .map(Expr.Name.class::cast)
+                        .toList())
+            .anyMatch(columns -> columns.size() > 1 && columns.stream().anyMatch(this::qualify));
   }
 
   /** Whether one of them is the table of {@code table.column}. */

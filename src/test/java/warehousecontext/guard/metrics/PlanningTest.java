@@ -53,6 +53,7 @@ class PlanningTest {
   @ValueSource(
       strings = {
         "SELECT id, (%s) FROM buyers",
+        "SELECT * FROM buyers, (%s) m",
         "SELECT 1 FROM regions JOIN main.Buyers ON true WHERE EXISTS (SELECT * FROM (%s))",
         "SELECT * FROM regions AS buyers, LATERAL (%s)"
       })
