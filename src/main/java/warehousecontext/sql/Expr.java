@@ -71,6 +71,11 @@ public sealed interface Expr
     return this;
   }
 
+  /** What is inside any casts and parentheses. */
+  default Expr uncast() {
+    return unwrapped() instanceof Cast cast ? cast.value().uncast() : unwrapped();
+  }
+
   /** This expression in a form that stays one operand wherever it is put. */
   default Expr asOperand() {
     return this;

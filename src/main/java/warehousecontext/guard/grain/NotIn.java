@@ -5,7 +5,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.guard.resolve.Analysis;
-import warehousecontext.sql.Cast;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Operator.Meaning;
@@ -42,16 +41,11 @@ public record NotIn(@Nullable String nullsSql) implements Suspect {
         : Optional.empty();
   }
 
-  private static boolean isNull(Expr item) {
-    return item.unwrapped() instanceof Cast cast
-        ? isNull(cast.value())
-        : item.unwrapped().equals(Expr.Keyword.NULL);
-  }
-
   private static Optional<NotIn> over(Expr list, Analysis analysis) {
     if (!(list.unwrapped() instanceof Expr.Subquery subquery)) {
       boolean hasNull =
-          list instanceof Expr.Enclosed in && in.items().stream().anyMatch(NotIn::isNull);
+          list instanceof Expr.Enclosed in
+              && in.items().stream().map(Expr::uncast).anyMatch(Expr.Keyword.NULL::equals);
       return hasNull ? Optional.of(new NotIn(null)) : Optional.empty();
     }
     Query query = subquery.query();

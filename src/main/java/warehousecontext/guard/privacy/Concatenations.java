@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
-import warehousecontext.sql.Cast;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Rewriter;
@@ -21,12 +20,12 @@ public record Concatenations(Analysis analysis) {
    * <p>None of it is ever computed, so a function in it can neither fail nor take time.
    */
   public boolean isPersonal(Expr value) {
-    return joins(uncast(value)) && canBeLeftOut(value) && !personalIn(value).isEmpty();
+    return joins(value.uncast()) && canBeLeftOut(value) && !personalIn(value).isEmpty();
   }
 
-  /** What is inside any casts and parentheses. */
-  static Expr uncast(Expr value) {
-    return value.unwrapped() instanceof Cast cast ? uncast(cast.value()) : value.unwrapped();
+  /** Whether the value is personal as a whole: such a concatenation, or a masked column. */
+  boolean isWhole(Expr value) {
+    return analysis.concealed(value).isPresent() || isPersonal(value);
   }
 
   /** The personal columns in an expression. */
@@ -38,7 +37,7 @@ public record Concatenations(Analysis analysis) {
   }
 
   private boolean canBeLeftOut(Expr part) {
-    Expr value = uncast(part);
+    Expr value = part.uncast();
     if (joins(value)
         || (value instanceof Call call && call.function().kind() == SqlFunction.Kind.SCALAR)) {
       return value.children().stream().allMatch(this::canBeLeftOut);

@@ -67,15 +67,12 @@ public record IdleColumns(Analysis analysis) {
 
   /** One value must be personal with no cast around it, for an ORDER BY of it to be refused. */
   private boolean isIdle(List<Expr> values) {
-    return values.stream().anyMatch(this::isPersonal)
+    Concatenations concatenations = new Concatenations(analysis);
+    return values.stream().anyMatch(concatenations::isWhole)
         && values.stream().anyMatch(this::isChanged)
         && values.stream()
-            .map(Concatenations::uncast)
-            .allMatch(value -> value.equals(Expr.Keyword.NULL) || isPersonal(value));
-  }
-
-  private boolean isPersonal(Expr value) {
-    return analysis.concealed(value).isPresent() || new Concatenations(analysis).isPersonal(value);
+            .map(Expr::uncast)
+            .allMatch(value -> value.equals(Expr.Keyword.NULL) || concatenations.isWhole(value));
   }
 
   private boolean isChanged(Expr value) {

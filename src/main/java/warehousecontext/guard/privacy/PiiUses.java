@@ -84,11 +84,7 @@ public final class PiiUses {
 
   /** The items that are a personal value as a whole. */
   private List<Expr> wholeItems(Query.Select select) {
-    return select.values().stream().filter(this::isWhole).toList();
-  }
-
-  private boolean isWhole(Expr value) {
-    return analysis.concealed(value).isPresent() || concatenations.isPersonal(value);
+    return select.values().stream().filter(concatenations::isWhole).toList();
   }
 
   private void select(Query.Select select, Site result) {
@@ -97,7 +93,7 @@ public final class PiiUses {
     Site splitting = at(rollsUp ? Use.ROLLUP_KEY : Use.GROUP_KEY);
     keys(select.groupBy(), select, key -> groupKey(key, riding, splitting));
     for (Expr value : select.values()) {
-      if (isWhole(value)) {
+      if (concatenations.isWhole(value)) {
         wholeItem(value, select, result);
       } else {
         at(Use.COMPUTED).walk(value);
@@ -145,7 +141,8 @@ public final class PiiUses {
         wholeItems(select).forEach(use);
       } else if (key instanceof Expr.Output output) {
         // A branch of UNION BY NAME can be narrower; its items are all refused anyway.
-        if (output.position() <= select.items().size() && isWhole(select.valueOf(output))) {
+        if (output.position() <= select.items().size()
+            && concatenations.isWhole(select.valueOf(output))) {
           use.accept(select.valueOf(output));
         }
       } else if (key instanceof Expr.Grouping
