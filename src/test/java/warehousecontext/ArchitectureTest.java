@@ -137,13 +137,13 @@ class ArchitectureTest {
   }
 
   @Test
-  void snapshotsArePublicOnlyForTheOperatorsPackage() {
+  void snapshotsStayInsideTheContext() {
     noClasses()
         .that()
         .resideOutsideOfPackage("warehousecontext.context..")
         .should()
         .dependOnClassesThat()
-        .haveNameMatching("warehousecontext\\.context\\.Snapshots?")
+        .haveNameMatching("warehousecontext\\.context\\.snapshot\\.Snapshots?")
         .check(PRODUCT);
   }
 

@@ -13,7 +13,8 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import warehousecontext.catalog.CatalogException;
 import warehousecontext.catalog.Overlay;
-import warehousecontext.catalog.YamlValue;
+import warehousecontext.catalog.file.OverlayFile;
+import warehousecontext.catalog.yaml.YamlValue;
 import warehousecontext.context.FileStamp;
 import warehousecontext.warehouse.settings.BadSetting;
 import warehousecontext.warehouse.settings.Settings;
@@ -117,7 +118,10 @@ public record AccessFile(
     List<String> groups = some(fields.required("groups")).stream().map(YamlValue::text).toList();
     List<Role.Source> sources = new ArrayList<>();
     Overlay overlay =
-        fields.get("catalog").map(path -> Overlay.read(beside.find(path, sources))).orElse(null);
+        fields
+            .get("catalog")
+            .map(path -> OverlayFile.read(beside.find(path, sources)))
+            .orElse(null);
     Settings signIn =
         fields
             .get("env_file")

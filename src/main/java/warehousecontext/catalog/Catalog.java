@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.pii.PersonalText;
 import warehousecontext.catalog.semantic.SemanticLayer;
 import warehousecontext.sql.Dialect;
@@ -28,7 +27,6 @@ public final class Catalog {
   private final Map<TableName, Table> byName;
   private final List<Table> visible;
   private final BiPredicate<TableName, String> keptFromRole;
-  private @Nullable Search search;
 
   private Catalog(
       Draft merged, Map<TableName, Table> byName, BiPredicate<TableName, String> keptFromRole) {
@@ -264,14 +262,6 @@ public final class Catalog {
    */
   public List<Join> joins(Table table) {
     return Join.from(this, table);
-  }
-
-  /** The search index, which the first call builds. */
-  public synchronized Search search() {
-    if (search == null) {
-      search = new Search(this);
-    }
-    return search;
   }
 
   private List<TableName> visibleAmong(List<TableName> candidates) {

@@ -38,7 +38,7 @@ public record Column(
   }
 
   /** A column that the catalog file computes from its table's other columns. */
-  static Column computed(String name, String sql) {
+  public static Column computed(String name, String sql) {
     return new Column(name, "computed", null, sql, Map.of(), Set.of(), false, false, true, false);
   }
 

@@ -37,7 +37,7 @@ public record DbtModel(
           .anyMatch(
               flag ->
                   flag.equalsIgnoreCase(column)
-                      || Names.lower(flag).startsWith(Names.lower(column) + "."));
+                      || Words.lower(flag).startsWith(Words.lower(column) + "."));
     }
   }
 }

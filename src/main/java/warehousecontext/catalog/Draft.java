@@ -108,6 +108,29 @@ public final class Draft {
     return names.display(name);
   }
 
+  /** As {@link #displayName}, but with its schema always. */
+  public String qualifiedName(TableName name) {
+    return names.qualified(name);
+  }
+
+  public boolean isServed(TableName name) {
+    return names.served(name);
+  }
+
+  /** Whether a served table is listed in its place. */
+  public boolean isPartition(TableName name) {
+    return Partitions.servedWhole(table(name), tables, names).isPresent();
+  }
+
+  public void define(Definition definition) {
+    definitions.add(definition);
+  }
+
+  /** Sets the stored column that is a table's {@code metric_time}. */
+  public void timeColumn(TableName table, String stored) {
+    timeColumns.put(table, stored);
+  }
+
   public void change(TableName name, Consumer<TableBuilder> change) {
     TableBuilder builder = table(name).toBuilder();
     change.accept(builder);
@@ -207,14 +230,14 @@ public final class Draft {
     Set<String> hidden = new HashSet<>();
     for (Table table : tables.values()) {
       if (table.restrictions().hidden()) {
-        hidden.add(Names.lower(table.name().name()));
+        hidden.add(Words.lower(table.name().name()));
       }
       table.columns().stream()
           .filter(Column::hidden)
-          .forEach(c -> hidden.add(Names.lower(c.name())));
+          .forEach(c -> hidden.add(Words.lower(c.name())));
     }
     for (Note note : notes) {
-      boolean telling = hidden.stream().anyMatch(Names.lower(note.text)::contains);
+      boolean telling = hidden.stream().anyMatch(Words.lower(note.text)::contains);
       change(note.table, table -> table.note(telling ? note.discreet : note.text));
     }
   }

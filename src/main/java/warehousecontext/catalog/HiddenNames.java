@@ -26,11 +26,11 @@ public final class HiddenNames {
    */
   static void keepFromRole(Collection<String> written, Draft draft) {
     Set<String> names =
-        written.stream().map(Names::lower).collect(Collectors.toCollection(HashSet::new));
+        written.stream().map(Words::lower).collect(Collectors.toCollection(HashSet::new));
     for (Table table : draft.tables()) {
       if (draft.isVisible(table)) {
-        names.remove(Names.lower(table.name().name()));
-        table.visibleColumns().forEach(column -> names.remove(Names.lower(column.name())));
+        names.remove(Words.lower(table.name().name()));
+        table.visibleColumns().forEach(column -> names.remove(Words.lower(column.name())));
       }
     }
     if (!names.isEmpty()) {
@@ -40,7 +40,7 @@ public final class HiddenNames {
   }
 
   public boolean areIn(String text) {
-    String lower = Names.lower(text);
+    String lower = Words.lower(text);
     return BETWEEN_WORDS.splitAsStream(lower).anyMatch(names::contains)
         || ofSeveralWords.stream().anyMatch(lower::contains);
   }

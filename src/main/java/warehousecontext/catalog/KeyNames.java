@@ -94,8 +94,8 @@ public final class KeyNames {
       Comparator.comparing(Claim::fit)
           .thenComparing(claim -> subject(claim.table).length())
           .thenComparing(claim -> claim.fit != Fit.EXACT && !isFirst(claim.table, claim.column))
-          .thenComparing(claim -> Search.distrust(claim.table))
-          .thenComparing(claim -> !Names.lower(claim.table.name().name()).startsWith("dim"))
+          .thenComparing(claim -> claim.table.meaning().distrust())
+          .thenComparing(claim -> !Words.lower(claim.table.name().name()).startsWith("dim"))
           .thenComparing(claim -> claim.table.name().name().length());
 
   /** By each word for a table's rows, the claims of the tables that it may mean. */
@@ -171,7 +171,7 @@ public final class KeyNames {
             .takeWhile(column -> !table.conceals(column))
             .map(Column::name)
             .takeWhile(
-                name -> referring.contains(name) || COUNTER.matcher(Names.lower(name)).matches())
+                name -> referring.contains(name) || COUNTER.matcher(Words.lower(name)).matches())
             .toList();
     if (run.size() > MOST_COLUMNS || run.stream().noneMatch(referring::contains)) {
       return List.of();
@@ -263,10 +263,10 @@ public final class KeyNames {
     List<String> words = Words.of(name.substring(name.lastIndexOf("__") + 1));
     String subject =
         words.stream()
-            .filter(word -> !WordIndex.LAYERS.contains(word))
+            .filter(word -> !Words.LAYERS.contains(word))
             .map(KeyNames::singular)
             .collect(Collectors.joining());
-    return subject.isEmpty() ? Names.lower(name) : subject;
+    return subject.isEmpty() ? Words.lower(name) : subject;
   }
 
   /** It need only give the same for a word and its plural. */

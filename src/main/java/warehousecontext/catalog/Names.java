@@ -1,13 +1,13 @@
 package warehousecontext.catalog;
 
 import static java.util.stream.Collectors.joining;
+import static warehousecontext.catalog.Words.lower;
 
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -151,10 +151,6 @@ final class Names {
     Identifier name = parts.size() == 1 ? parts.get(0) : Identifier.exact(written);
     List<Column> found = narrow(name, columns(columns, written), Column::name);
     return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
-  }
-
-  static String lower(String text) {
-    return text.toLowerCase(Locale.ROOT);
   }
 
   private static List<Column> named(Collection<Column> columns, String name) {

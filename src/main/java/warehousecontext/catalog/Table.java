@@ -77,7 +77,21 @@ public record Table(
       List<String> synonyms,
       List<String> notes,
       List<Metric> metrics,
-      List<Example> examples) {}
+      List<Example> examples) {
+
+    /** Its rank among tables that are otherwise equal, from 0 for a certified one. */
+    public int distrust() {
+      if (status == null) {
+        return 1;
+      }
+      return switch (status) {
+        case CERTIFIED -> 0;
+        case STAGING -> 2;
+        case RAW -> 3;
+        case DEPRECATED -> 4;
+      };
+    }
+  }
 
   /**
    * What a table is made from, and by which SQL.

@@ -242,13 +242,13 @@ public final class TableBuilder {
     return this;
   }
 
-  TableBuilder withoutParents() {
+  public TableBuilder withoutParents() {
     upstream = List.of();
     upstreamCurated = true;
     return this;
   }
 
-  TableBuilder undescribed() {
+  public TableBuilder undescribed() {
     description = null;
     owner = null;
     rowCount = null;

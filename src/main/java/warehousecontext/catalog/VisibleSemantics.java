@@ -94,8 +94,8 @@ final class VisibleSemantics {
       before = hiddenMetrics.size();
       left.stream()
           .filter(metric -> isTelling(metric.formula()))
-          .forEach(metric -> hiddenMetrics.add(Names.lower(metric.name())));
-      left.removeIf(metric -> hiddenMetrics.contains(Names.lower(metric.name())));
+          .forEach(metric -> hiddenMetrics.add(Words.lower(metric.name())));
+      left.removeIf(metric -> hiddenMetrics.contains(Words.lower(metric.name())));
     } while (hiddenMetrics.size() > before);
     return List.copyOf(left);
   }
@@ -189,7 +189,7 @@ final class VisibleSemantics {
 
   private static Set<String> words(String text) {
     return BETWEEN_WORDS
-        .splitAsStream(Names.lower(text))
+        .splitAsStream(Words.lower(text))
         .filter(word -> !word.isEmpty())
         .collect(Collectors.toSet());
   }

@@ -2,10 +2,20 @@ package warehousecontext.catalog;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 
 /** Splits names and prose into words: at punctuation, changes of case, and the edges of numbers. */
 public final class Words {
+  /** Words that tell a table's layer, not its subject. */
+  public static final Set<String> LAYERS =
+      Set.of("dim", "fct", "fact", "stg", "raw", "tbl", "vw", "int", "mart", "base", "src");
+
   private Words() {}
+
+  public static String lower(String text) {
+    return text.toLowerCase(Locale.ROOT);
+  }
 
   /** The words in lower case: {@code customerSSN_2} gives customer, ssn and 2. */
   public static List<String> of(String text) {
@@ -15,7 +25,7 @@ public final class Words {
       boolean separator = i == text.length() || !isWordPart(text.charAt(i));
       if (separator || (i > start && startsWord(text, i))) {
         if (i > start) {
-          words.add(Names.lower(text.substring(start, i)));
+          words.add(lower(text.substring(start, i)));
         }
         start = separator ? i + 1 : i;
       }

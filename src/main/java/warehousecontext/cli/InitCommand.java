@@ -15,8 +15,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
-import warehousecontext.context.NothingServed;
 import warehousecontext.context.operator.Starter;
+import warehousecontext.context.snapshot.NothingServed;
 
 /** Gives a team with no catalog its first one. */
 @Command(

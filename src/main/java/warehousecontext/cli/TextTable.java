@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.context.Json;
-import warehousecontext.context.QueryResult;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.QueryResult;
 
 /** A result as aligned text, with numbers to the right. */
 final class TextTable {

@@ -10,16 +10,24 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
-import warehousecontext.catalog.Search;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.pii.Personal;
 import warehousecontext.catalog.pii.PersonalText;
 import warehousecontext.catalog.pii.PiiNames;
-import warehousecontext.context.TableDescription.ColumnEntry;
-import warehousecontext.context.TableDescription.ExampleEntry;
-import warehousecontext.context.TableDescription.JoinEntry;
-import warehousecontext.context.TableDescription.MetricEntry;
-import warehousecontext.context.TableDescription.Profile;
+import warehousecontext.catalog.search.Search;
+import warehousecontext.context.probe.Profiles;
+import warehousecontext.context.probe.TableWarnings;
+import warehousecontext.context.probe.ValueSearch;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.ReplySpace;
+import warehousecontext.context.reply.TableDescription;
+import warehousecontext.context.reply.TableDescription.ColumnEntry;
+import warehousecontext.context.reply.TableDescription.ExampleEntry;
+import warehousecontext.context.reply.TableDescription.JoinEntry;
+import warehousecontext.context.reply.TableDescription.MetricEntry;
+import warehousecontext.context.reply.TableDescription.Profile;
+import warehousecontext.context.reply.Text;
+import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;
 
@@ -181,9 +189,9 @@ final class Descriptions {
     return new TableDescription(
         snapshot.display(table),
         first ? Text.fitIfAny(table.meaning().description(), DESCRIPTION_BYTES) : null,
-        Text.fitIfAny(table.meaning().owner(), Listing.FIELD_BYTES),
+        Text.fitIfAny(table.meaning().owner(), Text.FIELD_BYTES),
         Listing.status(table),
-        Text.fitIfAny(table.meaning().useInstead(), Listing.FIELD_BYTES),
+        Text.fitIfAny(table.meaning().useInstead(), Text.FIELD_BYTES),
         grain(snapshot, table),
         table.storage().rowCount(),
         only(ColumnEntry.class, entries),

@@ -2,6 +2,7 @@ package warehousecontext.context;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.context.reply.Json;
 import warehousecontext.warehouse.RowList;
 import warehousecontext.warehouse.RowSink;
 import warehousecontext.warehouse.Rows;

@@ -7,9 +7,12 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Example;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.TableDescription.ExampleEntry;
-import warehousecontext.context.TableDescription.JoinEntry;
-import warehousecontext.context.TableDescription.MetricEntry;
+import warehousecontext.context.reply.ReplySpace;
+import warehousecontext.context.reply.TableDescription.ExampleEntry;
+import warehousecontext.context.reply.TableDescription.JoinEntry;
+import warehousecontext.context.reply.TableDescription.MetricEntry;
+import warehousecontext.context.reply.Text;
+import warehousecontext.context.snapshot.Snapshot;
 
 /**
  * A table's notes, joins, metrics and examples, as entries of its description.

@@ -1,8 +1,11 @@
 package warehousecontext.context;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import warehousecontext.catalog.Layer;
+import warehousecontext.context.snapshot.Snapshots;
+import warehousecontext.warehouse.Warehouse;
 
 /**
  * What is known beyond the warehouse's own metadata.
@@ -19,5 +22,10 @@ public record Knowledge(
 
   public Knowledge {
     layers = List.copyOf(layers);
+  }
+
+  /** These layers over that warehouse. */
+  public Snapshots over(Warehouse warehouse, Consumer<String> onWarning) {
+    return new Snapshots(warehouse, layers, detectPii, onWarning);
   }
 }

@@ -9,6 +9,9 @@ import warehousecontext.catalog.Lineage;
 import warehousecontext.catalog.Lineage.Edge;
 import warehousecontext.catalog.Lineage.Step;
 import warehousecontext.catalog.Table;
+import warehousecontext.context.reply.ReplySpace;
+import warehousecontext.context.reply.TableLineage;
+import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.sql.TableName;
 
 /** Fits a table's lineage in one reply: the nearest tables first, and then their edges. */

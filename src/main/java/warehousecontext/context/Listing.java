@@ -3,17 +3,20 @@ package warehousecontext.context;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.Search;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.TableDescription.ExampleEntry;
-import warehousecontext.context.TableList.Entry;
-import warehousecontext.context.TableList.MetricHit;
-import warehousecontext.context.TableList.Term;
+import warehousecontext.catalog.search.Search;
+import warehousecontext.context.reply.ReplySpace;
+import warehousecontext.context.reply.TableDescription.ExampleEntry;
+import warehousecontext.context.reply.TableList;
+import warehousecontext.context.reply.TableList.Entry;
+import warehousecontext.context.reply.TableList.MetricHit;
+import warehousecontext.context.reply.TableList.Term;
+import warehousecontext.context.reply.Text;
+import warehousecontext.context.snapshot.NothingServed;
+import warehousecontext.context.snapshot.Snapshot;
 
 /** Pages the tables, or those that a search finds. */
 final class Listing {
-  /** For a field that is a name or a few words. */
-  static final int FIELD_BYTES = 200;
 
   /** Enough to choose a table by; {@code describe_table} has the rest. */
   private static final int DESCRIPTION_BYTES = 300;
@@ -36,11 +39,11 @@ final class Listing {
   static TableList page(Snapshot snapshot, @Nullable String search, int limit, int offset) {
     Catalog catalog = snapshot.listed();
     String words = search == null ? "" : search.strip();
-    List<Table> found = words.isEmpty() ? catalog.tables() : catalog.search().tables(words);
+    List<Table> found = words.isEmpty() ? catalog.tables() : snapshot.search().tables(words);
     boolean leads = !words.isEmpty() && offset == 0;
-    List<Term> terms = leads ? terms(catalog, words) : List.of();
+    List<Term> terms = leads ? terms(snapshot, words) : List.of();
     List<MetricHit> metrics = leads ? metrics(snapshot, words) : List.of();
-    List<ExampleEntry> examples = leads ? examples(catalog, words) : List.of();
+    List<ExampleEntry> examples = leads ? examples(snapshot, words) : List.of();
     int end = (int) Math.min(found.size(), (long) offset + limit);
     Search.Columns columns = new Search.Columns(words);
     List<Entry> page =
@@ -58,32 +61,33 @@ final class Listing {
     return table.meaning().status() == null ? null : table.meaning().status().label();
   }
 
-  private static List<Term> terms(Catalog catalog, String words) {
+  private static List<Term> terms(Snapshot snapshot, String words) {
     List<Term> terms =
-        catalog.search().definitions(words).stream()
+        snapshot.search().definitions(words).stream()
             .map(
                 d ->
-                    new Term(Text.fit(d.term(), FIELD_BYTES), Text.fit(d.meaning(), MEANING_BYTES)))
+                    new Term(
+                        Text.fit(d.term(), Text.FIELD_BYTES), Text.fit(d.meaning(), MEANING_BYTES)))
             .toList();
     return new ReplySpace(DEFINITIONS_BYTES).prefix(terms);
   }
 
   private static List<MetricHit> metrics(Snapshot snapshot, String words) {
-    return snapshot.listed().search().metrics(words).stream()
+    return snapshot.search().metrics(words).stream()
         .limit(MOST_METRICS)
         .map(
             hit ->
                 new MetricHit(
                     hit.metric().name(),
                     hit.table() == null ? MetricDescriptions.NAME : snapshot.display(hit.table()),
-                    Text.fitIfAny(hit.metric().description(), FIELD_BYTES)))
+                    Text.fitIfAny(hit.metric().description(), Text.FIELD_BYTES)))
         .filter(new ReplySpace(METRICS_BYTES)::admits)
         .toList();
   }
 
   /** Each is whole or left out, since part of a query is no example. */
-  private static List<ExampleEntry> examples(Catalog catalog, String words) {
-    return catalog.search().examples(words).stream()
+  private static List<ExampleEntry> examples(Snapshot snapshot, String words) {
+    return snapshot.search().examples(words).stream()
         .map(hit -> new ExampleEntry(hit.item().question(), hit.item().sql()))
         .distinct()
         .limit(MOST_EXAMPLES)
@@ -100,9 +104,9 @@ final class Listing {
     return new Entry(
         snapshot.display(table),
         Text.fitIfAny(table.meaning().description(), DESCRIPTION_BYTES),
-        Text.fitIfAny(table.meaning().owner(), FIELD_BYTES),
+        Text.fitIfAny(table.meaning().owner(), Text.FIELD_BYTES),
         status(table),
-        Text.fitIfAny(table.meaning().useInstead(), FIELD_BYTES),
+        Text.fitIfAny(table.meaning().useInstead(), Text.FIELD_BYTES),
         new ReplySpace(MATCHED_BYTES).prefix(matched));
   }
 }

@@ -7,13 +7,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
-import warehousecontext.catalog.Search;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
+import warehousecontext.catalog.search.Search;
 import warehousecontext.catalog.semantic.Formula;
 import warehousecontext.catalog.semantic.MetricDefinition;
-import warehousecontext.context.TableDescription.ColumnEntry;
-import warehousecontext.context.TableDescription.MetricEntry;
+import warehousecontext.context.reply.BadArgument;
+import warehousecontext.context.reply.ReplySpace;
+import warehousecontext.context.reply.TableDescription;
+import warehousecontext.context.reply.TableDescription.ColumnEntry;
+import warehousecontext.context.reply.TableDescription.MetricEntry;
+import warehousecontext.context.reply.Text;
+import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.metrics.Metrics;
 
@@ -64,7 +69,7 @@ final class MetricDescriptions {
     }
     Map<String, List<MetricDefinition>> byName =
         listed.stream().collect(Collectors.groupingBy(MetricDefinition::name));
-    return snapshot.listed().search().metrics(words).stream()
+    return snapshot.search().metrics(words).stream()
         .flatMap(found -> byName.getOrDefault(found.metric().name(), List.of()).stream())
         .distinct()
         .toList();
@@ -72,7 +77,7 @@ final class MetricDescriptions {
 
   private static MetricDefinition lookup(Metrics metrics, String name) {
     try {
-      return metrics.lookup(Text.cut(name, Listing.FIELD_BYTES));
+      return metrics.lookup(Text.cut(name, Text.FIELD_BYTES));
     } catch (Refusal unknown) {
       throw new BadArgument(unknown.getMessage());
     }
@@ -96,7 +101,7 @@ final class MetricDescriptions {
                 column ->
                     new ColumnEntry(
                         column.name(),
-                        Text.fit(column.type(), Listing.FIELD_BYTES),
+                        Text.fit(column.type(), Text.FIELD_BYTES),
                         false,
                         null,
                         Text.fitIfAny(column.description(), DESCRIPTION_BYTES),

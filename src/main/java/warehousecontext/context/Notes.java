@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import warehousecontext.context.reply.BadArgument;
+import warehousecontext.context.reply.Json;
 import warehousecontext.sql.TableName;
 
 /**

@@ -4,6 +4,8 @@ import java.util.List;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.QueryResult;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.sql.Dialect;

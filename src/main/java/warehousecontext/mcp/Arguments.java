@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.context.BadArgument;
-import warehousecontext.context.Text;
+import warehousecontext.context.reply.BadArgument;
+import warehousecontext.context.reply.Text;
 
 /**
  * The arguments of one call, and who made it. A null counts as left out, as clients that send one

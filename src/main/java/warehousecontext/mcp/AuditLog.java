@@ -18,11 +18,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.context.ExportResult;
-import warehousecontext.context.Json;
-import warehousecontext.context.QueryResult;
-import warehousecontext.context.Refused;
-import warehousecontext.context.Text;
+import warehousecontext.context.reply.ExportResult;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.QueryResult;
+import warehousecontext.context.reply.Refused;
+import warehousecontext.context.reply.Text;
 
 /**
  * One JSON line for each tool call. It holds no rows, and no error text, which could quote one. The

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import warehousecontext.context.Json;
-import warehousecontext.context.Refused;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.Refused;
 
 /** The JSON Schema of a result record, from the same view of it that writes its JSON. */
 final class OutputSchema {

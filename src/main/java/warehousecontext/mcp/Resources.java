@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.context.BadArgument;
-import warehousecontext.context.Json;
-import warehousecontext.context.Text;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.reply.BadArgument;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.Text;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
 

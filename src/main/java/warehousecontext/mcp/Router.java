@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 
 /**
  * Sends each request to its protocol generation. One of 2026-07-28 or later names its version in

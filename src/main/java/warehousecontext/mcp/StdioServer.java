@@ -26,7 +26,7 @@ import java.util.concurrent.Semaphore;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 
 /**
  * Serves MCP on a pair of streams, a message to a line. The SDK's transports take no batch and drop

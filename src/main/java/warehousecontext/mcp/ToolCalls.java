@@ -9,12 +9,12 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import warehousecontext.context.BadArgument;
-import warehousecontext.context.ExportResult;
-import warehousecontext.context.Json;
-import warehousecontext.context.Refused;
-import warehousecontext.context.Text;
 import warehousecontext.context.export.ExportFolder;
+import warehousecontext.context.reply.BadArgument;
+import warehousecontext.context.reply.ExportResult;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.Refused;
+import warehousecontext.context.reply.Text;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
 

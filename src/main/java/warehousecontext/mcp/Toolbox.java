@@ -9,17 +9,17 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.CatalogTool;
-import warehousecontext.context.ExportResult;
-import warehousecontext.context.Freshness;
-import warehousecontext.context.NoteAdded;
 import warehousecontext.context.Notes;
-import warehousecontext.context.QueryResult;
-import warehousecontext.context.TableDescription;
-import warehousecontext.context.TableLineage;
-import warehousecontext.context.TableList;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.export.Destination;
 import warehousecontext.context.export.ExportFolder;
+import warehousecontext.context.reply.ExportResult;
+import warehousecontext.context.reply.Freshness;
+import warehousecontext.context.reply.NoteAdded;
+import warehousecontext.context.reply.QueryResult;
+import warehousecontext.context.reply.TableDescription;
+import warehousecontext.context.reply.TableLineage;
+import warehousecontext.context.reply.TableList;
 import warehousecontext.guard.Refusal;
 
 /** Declares the tools. Their descriptions are read by a model on every turn, so they are short. */

@@ -15,15 +15,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
-import warehousecontext.catalog.Overlay;
 import warehousecontext.catalog.Ungranted;
-import warehousecontext.context.Json;
+import warehousecontext.catalog.file.CatalogFile;
+import warehousecontext.catalog.file.OverlayFile;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.reply.Json;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -71,7 +71,7 @@ class OverlayTest {
   }
 
   private static Layer overlay(String text) throws IOException {
-    return Overlay.read(Files.writeString(folder.resolve("role.yaml"), text));
+    return OverlayFile.read(Files.writeString(folder.resolve("role.yaml"), text));
   }
 
   private static String answer(String overlay, String sql) throws IOException {

@@ -7,7 +7,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Map;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 
 /** A user of a server on loopback. */
 public record TestClient(int port, String token) {

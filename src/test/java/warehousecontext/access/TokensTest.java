@@ -29,7 +29,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.access.Denied.Reason;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 
 class TokensTest {
   private static final String ISSUER = "https://login.example/data";

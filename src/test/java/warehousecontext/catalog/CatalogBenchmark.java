@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import warehousecontext.catalog.dbt.DbtManifest;
+import warehousecontext.catalog.search.Search;
 
 /** Times the catalog on a generated warehouse, with no database. The argument is a table count. */
 final class CatalogBenchmark {
@@ -33,10 +34,11 @@ final class CatalogBenchmark {
       DbtManifest dbt = time("read the manifest", () -> DbtManifest.read(manifest));
       Catalog catalog =
           time("merge", () -> Catalog.merge(metadata, Shop.DUCKDB, List.of(dbt), true));
-      time("first search", () -> search(catalog, 0));
+      Search index = time("index", () -> new Search(catalog));
+      time("first search", () -> search(index, 0));
       double[] later =
           IntStream.range(1, 101)
-              .mapToDouble(i -> cpuMillis(() -> search(catalog, i)))
+              .mapToDouble(i -> cpuMillis(() -> search(index, i)))
               .sorted()
               .toArray();
       print("later search, median CPU ms", later[49]);
@@ -51,13 +53,10 @@ final class CatalogBenchmark {
   }
 
   /** A search that every table matches, with the matching columns of its first page. */
-  private static int search(Catalog catalog, int round) {
+  private static int search(Search index, int round) {
     String words = "daily " + AREAS.get(round % AREAS.size()) + " measures for feed " + round;
     Search.Columns columns = new Search.Columns(words);
-    return catalog.search().tables(words).stream()
-        .limit(50)
-        .mapToInt(table -> columns.in(table).size())
-        .sum();
+    return index.tables(words).stream().limit(50).mapToInt(table -> columns.in(table).size()).sum();
   }
 
   private static Table table(int i) {

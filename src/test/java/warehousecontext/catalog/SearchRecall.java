@@ -16,6 +16,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.JSQLParserException;
 import net.sf.jsqlparser.util.TablesNamesFinder;
+import warehousecontext.catalog.search.Search;
 import warehousecontext.sql.TableName;
 
 /**
@@ -43,13 +44,13 @@ final class SearchRecall {
       JsonNode each = json.readTree(line);
       List<TableName> tables =
           TablesNamesFinder.findTables(each.path("sql").asText()).stream()
-              .map(name -> Names.lower(name).replaceAll(".*\\.|\"", ""))
+              .map(name -> Words.lower(name).replaceAll(".*\\.|\"", ""))
               .map(name -> new TableName(each.path("db").asText(), name))
               .toList();
       questions.add(new Question(each.path("question").asText(), tables));
     }
     System.out.println(catalog.tables().size() + " tables, " + questions.size() + " questions");
-    report("search", questions, catalog.search()::tables);
+    report("search", questions, new Search(catalog)::tables);
     report("substring", questions, text -> bySubstring(catalog, text));
   }
 
@@ -92,7 +93,7 @@ final class SearchRecall {
           files.filter(f -> f.toString().endsWith(".postgres.sql")).sorted().toList()) {
         String schema = file.getFileName().toString().replace(".postgres.sql", "");
         schemas.add(schema);
-        for (Matcher create = CREATE.matcher(Names.lower(Files.readString(file)));
+        for (Matcher create = CREATE.matcher(Words.lower(Files.readString(file)));
             create.find(); ) {
           TableBuilder table = Table.builder(schema, create.group(1));
           COLUMN

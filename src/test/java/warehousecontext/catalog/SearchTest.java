@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.catalog.search.Search;
 
 class SearchTest {
   private final Catalog shop =
@@ -114,12 +115,12 @@ class SearchTest {
 
   @Test
   void definitionsRankByTermBeforeMeaning() {
-    assertThat(shop.search().definitions("net revenues"))
+    assertThat(new Search(shop).definitions("net revenues"))
         .extracting(Definition::term)
         .containsExactly("net revenue", "margin");
   }
 
   private static List<String> found(Catalog catalog, String words) {
-    return catalog.search().tables(words).stream().map(table -> table.name().name()).toList();
+    return new Search(catalog).tables(words).stream().map(table -> table.name().name()).toList();
   }
 }

@@ -2,13 +2,14 @@ package warehousecontext.catalog;
 
 import java.util.List;
 import java.util.Set;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 
 /** A small warehouse that serves main and sales, and has hr beside them. */
-final class Shop {
-  static final Dialect DUCKDB = Dialect.named("duckdb");
-  static final Metadata METADATA =
+public final class Shop {
+  public static final Dialect DUCKDB = Dialect.named("duckdb");
+  public static final Metadata METADATA =
       new Metadata(
           "shop",
           List.of("main", "sales"),
@@ -33,7 +34,7 @@ final class Shop {
 
   private Shop() {}
 
-  static TableBuilder table(String schema, String name, String... columns) {
+  public static TableBuilder table(String schema, String name, String... columns) {
     TableBuilder table = Table.builder(schema, name);
     for (String column : columns) {
       table.column(column, "VARCHAR");
@@ -41,23 +42,23 @@ final class Shop {
     return table;
   }
 
-  static TableName main(String name) {
+  public static TableName main(String name) {
     return new TableName("main", name);
   }
 
-  static Catalog with(String yaml) {
+  public static Catalog with(String yaml) {
     return with(METADATA, yaml);
   }
 
-  static Catalog with(Metadata metadata, String yaml) {
+  public static Catalog with(Metadata metadata, String yaml) {
     return Catalog.merge(metadata, DUCKDB, List.of(CatalogFile.parse("catalog.yaml", yaml)), true);
   }
 
-  static Table get(Catalog catalog, String name) {
+  public static Table get(Catalog catalog, String name) {
     return catalog.table(main(name)).orElseThrow();
   }
 
-  static List<String> masked(Catalog catalog, String name) {
+  public static List<String> masked(Catalog catalog, String name) {
     return get(catalog, name).columns().stream().filter(Column::pii).map(Column::name).toList();
   }
 }

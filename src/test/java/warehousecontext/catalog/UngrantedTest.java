@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import warehousecontext.catalog.dbt.DbtManifest;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.evidence.StarSchema;
 import warehousecontext.sql.Dialect;
 

@@ -21,8 +21,8 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import warehousecontext.context.Json;
 import warehousecontext.context.TestWarehouse;
+import warehousecontext.context.reply.Json;
 
 /**
  * Times a server process with a 384 MB heap, over stdio, on generated DuckDB files. Each table has

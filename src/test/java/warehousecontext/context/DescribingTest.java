@@ -10,8 +10,12 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warehousecontext.context.TableDescription.ColumnEntry;
-import warehousecontext.context.TableDescription.JoinEntry;
+import warehousecontext.context.reply.BadArgument;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.TableDescription;
+import warehousecontext.context.reply.TableDescription.ColumnEntry;
+import warehousecontext.context.reply.TableDescription.JoinEntry;
+import warehousecontext.context.reply.TableList;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 

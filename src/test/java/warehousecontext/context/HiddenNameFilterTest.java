@@ -12,8 +12,11 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warehousecontext.catalog.CatalogTool;
-import warehousecontext.context.TableDescription.ExampleEntry;
-import warehousecontext.context.TableDescription.MetricEntry;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.QueryResult;
+import warehousecontext.context.reply.TableDescription;
+import warehousecontext.context.reply.TableDescription.ExampleEntry;
+import warehousecontext.context.reply.TableDescription.MetricEntry;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 

@@ -11,6 +11,7 @@ import java.time.LocalDate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import warehousecontext.context.reply.BadArgument;
 import warehousecontext.sql.TableName;
 
 class NotesTest {

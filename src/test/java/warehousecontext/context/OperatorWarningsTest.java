@@ -11,10 +11,11 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.file.CatalogFile;
+import warehousecontext.context.snapshot.Snapshots;
 import warehousecontext.warehouse.Warehouse;
 
 class OperatorWarningsTest {
@@ -53,9 +54,7 @@ class OperatorWarningsTest {
     String whole = cut + "    columns:\n      handle: {pii: true}\n      pay: {hidden: true}\n";
     AtomicReference<Layer> layer = new AtomicReference<>(CatalogFile.parse("c.yaml", whole));
     List<String> warnings = new ArrayList<>();
-    Snapshots snapshots =
-        new Snapshots(
-            warehouse, new Knowledge(List.of(layer::get), false, Notes.none()), warnings::add);
+    Snapshots snapshots = new Snapshots(warehouse, List.of(layer::get), false, warnings::add);
     snapshots.current();
 
     layer.set(CatalogFile.parse("c.yaml", cut));

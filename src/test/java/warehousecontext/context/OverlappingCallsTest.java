@@ -15,10 +15,15 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.file.CatalogFile;
+import warehousecontext.context.reply.Freshness;
+import warehousecontext.context.snapshot.Deadline;
+import warehousecontext.context.snapshot.Memo;
+import warehousecontext.context.snapshot.Snapshot;
+import warehousecontext.context.snapshot.Snapshots;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Warning;
 import warehousecontext.sql.TableName;
@@ -135,7 +140,7 @@ class OverlappingCallsTest {
 
   @Test
   void aReadingThatWasOvertakenNeverReplacesTheNewerOne() {
-    Snapshots snapshots = new Snapshots(warehouse, knowledge, unmatched -> {});
+    Snapshots snapshots = knowledge.over(warehouse, unmatched -> {});
     AtomicReference<Snapshot> newer = new AtomicReference<>();
     warehouse.afterNextReading.set(
         () -> {

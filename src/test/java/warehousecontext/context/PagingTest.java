@@ -15,8 +15,15 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
-import warehousecontext.context.TableDescription.ColumnEntry;
-import warehousecontext.lineage.Tracer;
+import warehousecontext.context.probe.Profiles;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.QueryResult;
+import warehousecontext.context.reply.TableDescription;
+import warehousecontext.context.reply.TableDescription.ColumnEntry;
+import warehousecontext.context.reply.TableLineage;
+import warehousecontext.context.reply.TableList;
+import warehousecontext.context.reply.Text;
+import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
@@ -27,7 +34,7 @@ class PagingTest {
 
   private static Snapshot snapshot(List<Table> tables) {
     Metadata metadata = new Metadata("db", List.of("main"), tables, Set.of());
-    return new Snapshot(Tracer.of(Catalog.of(metadata, Dialect.named("duckdb"))), null);
+    return new Snapshot(Catalog.of(metadata, Dialect.named("duckdb")));
   }
 
   private static TableBuilder wordy(String name) {

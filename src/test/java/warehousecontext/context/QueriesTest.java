@@ -14,6 +14,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.QueryResult;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;

@@ -6,8 +6,9 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warehousecontext.context.TableDescription.ExampleEntry;
-import warehousecontext.context.TableList.MetricHit;
+import warehousecontext.context.reply.TableDescription.ExampleEntry;
+import warehousecontext.context.reply.TableList;
+import warehousecontext.context.reply.TableList.MetricHit;
 import warehousecontext.warehouse.WarehouseOptions;
 
 class SearchHitsTest {

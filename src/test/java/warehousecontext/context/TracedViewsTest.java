@@ -12,6 +12,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import warehousecontext.context.reply.Json;
+import warehousecontext.context.reply.QueryResult;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 

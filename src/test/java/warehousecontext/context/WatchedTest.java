@@ -9,8 +9,8 @@ import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
+import warehousecontext.catalog.file.CatalogFile;
 
 class WatchedTest {
   private Path file;

@@ -17,12 +17,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
 import warehousecontext.catalog.dbt.DbtManifest;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.sql.Dialect;
 
 /**

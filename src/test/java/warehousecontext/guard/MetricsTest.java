@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Column;
+import warehousecontext.catalog.search.Search;
 import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.evidence.MetricProperties;
 import warehousecontext.evidence.Reply;
@@ -227,7 +228,7 @@ class MetricsTest {
 
   @Test
   void searchFindsAMetricThatNoTableHas() {
-    assertThat(STAR.catalog(Pool.DUCKDB, "memory", "main").search().metrics("given back"))
+    assertThat(new Search(STAR.catalog(Pool.DUCKDB, "memory", "main")).metrics("given back"))
         .extracting(found -> found.metric().name())
         .containsExactly("refund_rate");
   }

@@ -12,13 +12,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 

@@ -15,9 +15,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warehousecontext.access.Member;
-import warehousecontext.context.Json;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.export.ExportFolder;
+import warehousecontext.context.reply.Json;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 

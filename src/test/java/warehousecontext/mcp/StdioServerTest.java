@@ -30,12 +30,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Metadata;
-import warehousecontext.context.Json;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
 import warehousecontext.context.StubWarehouse;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.reply.Json;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 

@@ -11,10 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import warehousecontext.context.BadArgument;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.reply.BadArgument;
 import warehousecontext.guard.Refusal;
 
 /** Changes a database at random while agents query it, and keeps all that they are told. */

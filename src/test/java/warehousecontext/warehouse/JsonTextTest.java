@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 
 class JsonTextTest {
   @Test

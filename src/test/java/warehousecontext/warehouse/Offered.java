@@ -1,7 +1,7 @@
 package warehousecontext.warehouse;
 
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Dialect.Setting;
 

@@ -9,7 +9,7 @@ import java.io.Writer;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 import warehousecontext.guard.Refusal;
 
 /** A client's first calls to a server, which show that it works and load what it will need. */

@@ -12,7 +12,7 @@ import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import warehousecontext.context.BadArgument;
+import warehousecontext.context.reply.BadArgument;
 
 /** Where under the export folder a file goes. Its name is one that every system takes. */
 public final class Destination {

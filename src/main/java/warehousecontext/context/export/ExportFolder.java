@@ -16,9 +16,9 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import warehousecontext.context.BadArgument;
-import warehousecontext.context.ExportResult;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.reply.BadArgument;
+import warehousecontext.context.reply.ExportResult;
 import warehousecontext.warehouse.Cancellation;
 
 /** The folder of {@code --export-dir}. A file appears in it whole or not at all. */

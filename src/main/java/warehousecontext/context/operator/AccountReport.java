@@ -9,10 +9,10 @@ import java.util.function.Supplier;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.BadArgument;
 import warehousecontext.context.Knowledge;
-import warehousecontext.context.Snapshot;
-import warehousecontext.context.Snapshots;
+import warehousecontext.context.reply.BadArgument;
+import warehousecontext.context.snapshot.Snapshot;
+import warehousecontext.context.snapshot.Snapshots;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Assumption.Finding;
@@ -38,7 +38,7 @@ public final class AccountReport {
 
   private AccountReport(Warehouse warehouse, Knowledge knowledge, Cancellation cancellation) {
     this.warehouse = warehouse;
-    this.snapshots = new Snapshots(warehouse, knowledge, unmatched -> {});
+    this.snapshots = knowledge.over(warehouse, unmatched -> {});
     this.cancellation = cancellation;
   }
 

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.Snapshot;
+import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
 

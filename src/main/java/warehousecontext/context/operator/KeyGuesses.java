@@ -14,8 +14,8 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.KeyNames;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.Deadline;
-import warehousecontext.context.Snapshot;
+import warehousecontext.context.snapshot.Deadline;
+import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
 

@@ -11,7 +11,7 @@ import warehousecontext.catalog.TableBuilder;
 import warehousecontext.catalog.pii.Personal;
 import warehousecontext.catalog.pii.PersonalText;
 import warehousecontext.catalog.pii.PiiNames;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 
 /**
  * What a sample shows of a column that looks personal.

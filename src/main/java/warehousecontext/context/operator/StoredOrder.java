@@ -5,7 +5,7 @@ import java.util.Set;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.Snapshot;
+import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.Refusal;
 

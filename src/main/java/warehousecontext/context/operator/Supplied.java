@@ -5,11 +5,11 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.context.Knowledge;
 import warehousecontext.sql.Dialect;
 

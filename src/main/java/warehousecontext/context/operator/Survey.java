@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.Knowledge;
-import warehousecontext.context.ScanBudget;
-import warehousecontext.context.Snapshot;
-import warehousecontext.context.Snapshots;
+import warehousecontext.context.probe.ScanBudget;
+import warehousecontext.context.snapshot.Snapshot;
+import warehousecontext.context.snapshot.Snapshots;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
@@ -40,7 +40,7 @@ final class Survey {
 
   Survey(Warehouse warehouse, Knowledge knowledge, Cancellation cancellation) {
     this.warehouse = warehouse;
-    this.snapshots = new Snapshots(warehouse, knowledge, unmatched -> {});
+    this.snapshots = knowledge.over(warehouse, unmatched -> {});
     this.cancellation = cancellation;
   }
 

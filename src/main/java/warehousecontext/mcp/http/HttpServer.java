@@ -18,7 +18,7 @@ import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.slf4j.LoggerFactory;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 import warehousecontext.mcp.Router;
 import warehousecontext.mcp.Service;
 

@@ -10,7 +10,7 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 import warehousecontext.mcp.Router;
 
 /** Words each HTTP error as a JSON-RPC error, in place of a page that shows causes and versions. */

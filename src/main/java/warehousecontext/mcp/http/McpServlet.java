@@ -28,7 +28,7 @@ import org.eclipse.jetty.io.Connection;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import warehousecontext.access.Member;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 import warehousecontext.mcp.Batch;
 import warehousecontext.mcp.Caller;
 import warehousecontext.mcp.Router;

@@ -25,7 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 import warehousecontext.mcp.Batch;
 import warehousecontext.mcp.Router;
 

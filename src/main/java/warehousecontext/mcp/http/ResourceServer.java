@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.access.AccessFile;
 import warehousecontext.access.Denied;
 import warehousecontext.access.Team;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 
 /** A team's side of OAuth, as MCP's authorization specification and RFC 9728 have it. */
 public final class ResourceServer implements Door {

@@ -19,7 +19,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.CatalogException;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.ForeignKey;
@@ -28,6 +27,7 @@ import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Status;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 

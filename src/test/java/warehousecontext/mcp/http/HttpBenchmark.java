@@ -17,8 +17,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import warehousecontext.access.TestIssuer;
 import warehousecontext.cli.ServerProcess;
-import warehousecontext.context.Json;
 import warehousecontext.context.TestWarehouse;
+import warehousecontext.context.reply.Json;
 
 /**
  * Holds 64 clients on a demo server of its own, on loopback, for two minutes or the seconds given.

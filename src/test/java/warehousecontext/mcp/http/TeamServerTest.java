@@ -18,8 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 import warehousecontext.access.TestClient;
 import warehousecontext.access.TestIssuer;
 import warehousecontext.cli.ServerProcess;
-import warehousecontext.context.Json;
 import warehousecontext.context.TestWarehouse;
+import warehousecontext.context.reply.Json;
 
 /** The whole program with {@code --access}, and an issuer beside it. */
 @Timeout(120)

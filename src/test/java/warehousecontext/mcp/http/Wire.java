@@ -8,7 +8,7 @@ import java.net.Socket;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.eclipse.jetty.http.HttpTester;
-import warehousecontext.context.Json;
+import warehousecontext.context.reply.Json;
 
 /** One connection to a test's server, which can say what a well-behaved client would not. */
 final class Wire implements AutoCloseable {

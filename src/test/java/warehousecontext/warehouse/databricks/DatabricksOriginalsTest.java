@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
 
 /** A personal column of a view masks what it copies, though no query has read the view. */

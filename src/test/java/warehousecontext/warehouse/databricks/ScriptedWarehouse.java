@@ -17,11 +17,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Layer;
-import warehousecontext.context.Json;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
-import warehousecontext.context.Snapshots;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.reply.Json;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
@@ -108,11 +107,15 @@ abstract class ScriptedWarehouse {
   /** Guards a query as a tool call does, on metadata that is complete for it. */
   List<String> masked(String sql, Layer... layers) {
     Knowledge knowledge = knowledge(layers);
-    return new Snapshots(warehouse, knowledge, unmatched -> {})
-        .query(sql, Map.of(), 5).value().outputs().stream()
-            .filter(GuardedQuery.Output::masked)
-            .map(GuardedQuery.Output::name)
-            .toList();
+    return knowledge
+        .over(warehouse, unmatched -> {})
+        .query(sql, Map.of(), 5)
+        .value()
+        .outputs()
+        .stream()
+        .filter(GuardedQuery.Output::masked)
+        .map(GuardedQuery.Output::name)
+        .toList();
   }
 
   WarehouseContext context(Layer... layers) {

@@ -10,11 +10,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Join;
 import warehousecontext.catalog.Lineage;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.file.CatalogFile;
+import warehousecontext.catalog.search.Search;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.Warning;
 import warehousecontext.lineage.Tracer;
@@ -101,7 +102,7 @@ class PartitionsTest {
             "refunds",
             "remarks",
             "stores");
-    assertThat(agent.catalog().search().tables("memo")).containsExactly(agent.table("payments"));
+    assertThat(new Search(agent.catalog()).tables("memo")).containsExactly(agent.table("payments"));
   }
 
   @Test

@@ -11,13 +11,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.CatalogFile;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.OwnRows;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
-import warehousecontext.context.QueryResult;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.reply.QueryResult;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 

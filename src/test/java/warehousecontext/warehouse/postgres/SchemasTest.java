@@ -12,8 +12,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
-import warehousecontext.context.Snapshots;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.snapshot.Snapshots;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** A database with nothing in {@code public}. */
@@ -66,7 +66,7 @@ class SchemasTest {
     Knowledge none = new Knowledge(List.of(), true, Notes.none());
     List<String> warnings = new ArrayList<>();
     try (Agent agent = new Agent(url + "?currentSchema=unread")) {
-      Snapshots snapshots = new Snapshots(agent.warehouse(), none, warnings::add);
+      Snapshots snapshots = none.over(agent.warehouse(), warnings::add);
       snapshots.current();
       snapshots.current();
       WarehouseContext context =

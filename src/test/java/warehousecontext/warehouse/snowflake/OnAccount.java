@@ -15,9 +15,9 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Layer;
 import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
-import warehousecontext.context.QueryResult;
-import warehousecontext.context.Snapshots;
 import warehousecontext.context.WarehouseContext;
+import warehousecontext.context.reply.QueryResult;
+import warehousecontext.context.snapshot.Snapshots;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -57,8 +57,7 @@ abstract class OnAccount extends OnStandIn {
 
   /** The columns of a table that {@code describe_table} shows as masked. */
   List<String> masked(String table) {
-    Snapshots snapshots =
-        new Snapshots(warehouse(), new Knowledge(layers, true, Notes.none()), warning -> {});
+    Snapshots snapshots = new Snapshots(warehouse(), layers, true, warning -> {});
     return snapshots.table(table, List.of()).value().columns().stream()
         .filter(Column::pii)
         .map(Column::name)

@@ -19,8 +19,8 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.Freshness;
-import warehousecontext.context.QueryResult;
+import warehousecontext.context.reply.Freshness;
+import warehousecontext.context.reply.QueryResult;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 

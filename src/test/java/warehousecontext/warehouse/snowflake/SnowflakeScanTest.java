@@ -8,7 +8,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.context.QueryResult;
+import warehousecontext.context.reply.QueryResult;
 import warehousecontext.warehouse.Cancellation;
 
 class SnowflakeScanTest extends OnAccount {

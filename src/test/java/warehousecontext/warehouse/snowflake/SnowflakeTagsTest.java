@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.PiiKind;
-import warehousecontext.context.TableList;
+import warehousecontext.context.reply.TableList;
 import warehousecontext.sql.TableName;
 
 class SnowflakeTagsTest extends OnAccount {

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.QueryResult;
+import warehousecontext.context.reply.QueryResult;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Unguarded;
 import warehousecontext.sql.SchemaName;
