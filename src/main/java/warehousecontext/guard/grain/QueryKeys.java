@@ -17,13 +17,20 @@ record QueryKeys(Inside inside, Definitions definitions, Effort effort, int dept
 
   /** The keys that the query makes, or else those that it passes on. */
   List<Set<String>> all() {
-    Node node = new Node("");
-    addMade(node);
-    return node.keys.isEmpty() ? passedOn() : node.keys;
+    List<Set<String>> made = made().keys;
+    return made.isEmpty() ? passedOn() : made;
   }
 
   /** Adds the key that {@code LIMIT 1}, DISTINCT or GROUP BY makes. */
   void addMade(Node node) {
+    Node made = effort.once(inside.query(), depth, this::made);
+    node.keys.addAll(made.keys);
+    node.keysWithNulls.addAll(made.keysWithNulls);
+    node.keysAreMinimal = made.keysAreMinimal;
+  }
+
+  private Node made() {
+    Node node = new Node("");
     Query query = inside.query();
     if (query.slice().limit() instanceof Expr.Numeral rows
         && rows.text().equals("1")
@@ -34,6 +41,7 @@ record QueryKeys(Inside inside, Definitions definitions, Effort effort, int dept
         && isReadable(select)) {
       addKey(node, select);
     }
+    return node;
   }
 
   /** Whether it gives one row for each value of its {@link #collapsedBy keys}. */

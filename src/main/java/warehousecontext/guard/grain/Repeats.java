@@ -159,7 +159,7 @@ record Repeats(Call aggregate, JoinReader joins, Set<Slot> group, List<List<Expr
       }
       List<List<Expr>> keys = behind.collapses(branch.select());
       collapses.forEach(own -> keys.add(behind.values(branch.select(), deciding(node, own))));
-      Repeats deeper = new Repeats(aggregate, branch, same, keys);
+      Repeats deeper = new Repeats(aggregate, branch, same, keys.stream().distinct().toList());
       Optional<Repeat> cause =
           tests || branch.isMark(value) ? deeper.ofTest(value) : deeper.ofAmount(value);
       if (cause.isPresent()) {
