@@ -2,7 +2,6 @@ package warehousecontext.warehouse.trino;
 
 import java.util.Collection;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -49,7 +48,7 @@ final class Findings {
         .forEach(column -> found.column(Column.of(column, "").asHidden()));
     String sql = table.sources().viewSql();
     if (sql != null) {
-      addSources(found, table.name(), sql);
+      addSources(found, table, sql);
     }
     return found.build();
   }
@@ -61,7 +60,11 @@ final class Findings {
       return Optional.empty();
     }
     TableBuilder table = Table.builder(name).granted(false).viewSql(use.sql());
-    table.kind(use.sql() == null ? Table.Kind.TABLE : Table.Kind.VIEW);
+    if (use.sql() != null) {
+      // A report gives the sources of every view but a materialized one whose stored rows were
+      // read.
+      table.kind(use.sources().isEmpty() ? Table.Kind.MATERIALIZED_VIEW : Table.Kind.VIEW);
+    }
     use.columns().forEach(column -> table.column(column, ""));
     return Optional.of(applyTo(table.build()));
   }
@@ -85,25 +88,6 @@ final class Findings {
     }
   }
 
-  /**
-   * No report opens a fresh materialized view, so none would correct a wrong guess at its names. It
-   * is withheld unless they fit the tables of its own schema or catalog, and none of the others.
-   */
-  Table withheldIfInDoubt(Table view, Collection<TableName> tables) {
-    String sql = view.sources().viewSql();
-    if (view.kind() != Table.Kind.MATERIALIZED_VIEW
-        || sql == null
-        || !reported(view.name(), sql).isEmpty()) {
-      return view;
-    }
-    List<TableName> others = tables.stream().filter(table -> !table.equals(view.name())).toList();
-    return names(view.name(), sql)
-            .filter(names -> !names.fitOnly(view.name().in(), others))
-            .isPresent()
-        ? view.toBuilder().withheld(NAME_IN_FULL).build()
-        : view;
-  }
-
   boolean lacksFullNames(Table table) {
     String sql = table.sources().viewSql();
     return sql != null && names(table.name(), sql).filter(ViewNames::areFull).isEmpty();
@@ -115,9 +99,17 @@ final class Findings {
     return sql.equals(use.sql()) ? use.sources() : Set.of();
   }
 
-  private void addSources(TableBuilder found, TableName view, String sql) {
+  private void addSources(TableBuilder found, Table table, String sql) {
+    TableName view = table.name();
     Set<TableName> reported = reported(view, sql);
     reported.forEach(found::parent);
+    if (reported.isEmpty()
+        && table.kind() == Table.Kind.MATERIALIZED_VIEW
+        && lacksFullNames(table)) {
+      // No report opens a fresh one, so none would correct a wrong guess at its names.
+      found.withheld(NAME_IN_FULL);
+      return;
+    }
     ViewNames names = names(view, sql).orElse(null);
     if (names == null) {
       return;

@@ -136,6 +136,6 @@ final class MetadataReader {
   private Table withheldUnlessTraceable(Table table) {
     return table.sources().upstream().stream().map(TableName::in).anyMatch(unreadable::contains)
         ? table.toBuilder().withheld(SOURCE_AWAY).build()
-        : findings.withheldIfInDoubt(table, tables.keySet());
+        : table;
   }
 }

@@ -3,7 +3,6 @@ package warehousecontext.warehouse.trino;
 import static java.util.stream.Collectors.toCollection;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,20 +45,6 @@ record ViewNames(String ownCatalog, List<List<String>> paths) {
     return paths.stream()
         .map(path -> from(session, path))
         .collect(toCollection(LinkedHashSet::new));
-  }
-
-  /**
-   * Whether each short name fits one of these tables alone: the one that it means in this session.
-   */
-  boolean fitOnly(SchemaName session, Collection<TableName> tables) {
-    return paths.stream()
-        .filter(path -> path.size() < 3)
-        .allMatch(
-            path ->
-                tables.stream()
-                    .filter(table -> from(table.in(), path).equals(table))
-                    .toList()
-                    .equals(List.of(from(session, path))));
   }
 
   private TableName from(SchemaName session, List<String> path) {

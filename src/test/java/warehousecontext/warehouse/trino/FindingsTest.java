@@ -56,29 +56,15 @@ class FindingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "orders, false",
-    "crm.leads, false",
-    "raw.vault.unseen, false",
-    "leads, true",
-    "people, true",
-    "web.visits, true",
-    "v, true"
-  })
-  void aMaterializedViewIsWithheldIfAShortNameMayMeanAnotherTable(String source, boolean withheld) {
+  @CsvSource({"orders, true", "crm.leads, true", "?, true", "raw.crm.leads, false"})
+  void aMaterializedViewIsWithheldUnlessItsNamesAreFull(String source, boolean withheld) {
     Table view =
         view("SELECT * FROM " + source).toBuilder().kind(Table.Kind.MATERIALIZED_VIEW).build();
-    List<TableName> tables =
-        List.of(
-            view.name(),
-            new TableName("marts", "orders"),
-            new TableName("marts", "people"),
-            new TableName("crm", "leads"),
-            new TableName("raw", "web", "people"),
-            new TableName("raw", "web", "visits"));
+    Use stored = new Use(view.sources().viewSql(), Set.of(), Set.of("c"), Set.of(), false);
+    findings.learn(new Report(Map.of(view.name(), stored)), List.of());
 
-    assertThat(findings.withheldIfInDoubt(view, tables).restrictions().withheld() != null)
-        .isEqualTo(withheld);
+    assertThat(List.of(findings.applyTo(view), findings.unseen(view.name()).orElseThrow()))
+        .allMatch(found -> (found.restrictions().withheld() != null) == withheld);
   }
 
   @Test

@@ -187,6 +187,26 @@ class CatalogsTrinoTest {
     }
   }
 
+  /** Read from its own schema, it would be over twins.people, which has nothing personal. */
+  @Test
+  void aFreshMaterializedViewIsNotTracedToANamesakeOfItsSource() throws Exception {
+    try (Connection admin =
+            server.create("lake", "twins", "CREATE TABLE people (note varchar, city varchar)");
+        Connection elsewhere = server.admin("raw", "crm");
+        Agent twins = new Agent(server.open("reader", "lake/twins"))) {
+      Statements.execute(
+          elsewhere,
+          "CREATE MATERIALIZED VIEW lake.twins.copied AS SELECT replace(email, '@', ' ') AS note FROM people",
+          "REFRESH MATERIALIZED VIEW lake.twins.copied");
+      Statements.execute(
+          admin, "CREATE VIEW above AS SELECT note, 'Oslo' AS city FROM lake.twins.copied");
+
+      assertThatThrownBy(() -> twins.ask("SELECT note FROM copied"))
+          .hasMessageContaining("catalog.schema.table");
+      assertThat(twins.rows("SELECT * FROM above")).isEqualTo(MASKED);
+    }
+  }
+
   /** A file's path holds its partition's values, and these tables hold each column's bounds. */
   @Test
   void hiddenColumnsAndMetadataTablesShowNothingPersonal() {
