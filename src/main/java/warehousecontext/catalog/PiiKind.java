@@ -8,7 +8,7 @@ public enum PiiKind {
   DECLARED,
   /** The warehouse's own classifier says so. */
   CLASSIFIED,
-  /** It has a tag of which the warehouse keeps the name from this role. */
+  /** It or its table has a tag of which the warehouse keeps the name from this role. */
   UNSEEN_TAG,
   /** It comes from a personal or hidden column. */
   DERIVED,

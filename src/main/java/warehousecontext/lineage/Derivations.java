@@ -103,7 +103,7 @@ final class Derivations {
   private Derivation derive(Table table) {
     String sql = table.definition();
     if (sql == null) {
-      return withoutSql(table);
+      return mentions.hidesItsSources(table) ? withoutSources(table) : withoutSql(table);
     }
     try {
       DefinitionResolver resolver = new DefinitionResolver(catalog, mentions, table);
@@ -166,8 +166,8 @@ final class Derivations {
   }
 
   /**
-   * A column with one namesake among the parents is taken for its copy. A model's text with none
-   * may be anything in them, under a new name.
+   * A column with one namesake among the parents is taken for its copy. In a model or a secure
+   * view, text with none may be anything in them, under a new name.
    */
   private Derivation withoutSql(Table table) {
     Map<String, Inputs> columns = byNames(table, List.of(), List.of());
@@ -177,12 +177,20 @@ final class Derivations {
       if (namesakes.shows().size() == 1) {
         columns.put(column.name(), namesakes.copying(namesakes.shows().get(0)));
       } else if (namesakes.shows().isEmpty()
-          && table.sources().dbt() != null
+          && (table.sources().dbt() != null || mentions.hidesItsSql(table))
           && ColumnTypes.holdsText(column)) {
         columns.put(column.name(), anything);
       }
     }
     return Derivation.guessed(Set.of(), columns, null);
+  }
+
+  /** Each column may be anything in any table, as that of a user's function may. */
+  private static Derivation withoutSources(Table table) {
+    Inputs anything = Inputs.guessed(List.of(ColumnOrTable.ANY_TABLE));
+    Map<String, Inputs> columns = new HashMap<>();
+    table.storedColumns().forEach(column -> columns.put(column.name(), anything));
+    return Derivation.guessed(Set.of(), columns, "The warehouse keeps it from this role.");
   }
 
   private static Set<ColumnOrTable> anywhereUpstream(Table table) {

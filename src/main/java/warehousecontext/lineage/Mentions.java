@@ -13,6 +13,7 @@ import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.parse.StoredSql;
 import warehousecontext.sql.TableName;
+import warehousecontext.sql.Trait;
 
 /** Which tables may be built from each other one, which tells the few definitions worth parsing. */
 final class Mentions {
@@ -47,6 +48,9 @@ final class Mentions {
     }
     if (flaggedElsewhere(table)) {
       declared.add(ColumnOrTable.OUTSIDE.table());
+    }
+    if (hidesItsSources(table)) {
+      declared.add(ColumnOrTable.ANY_TABLE.table());
     }
     for (TableName parent : declared) {
       declaredReaders.computeIfAbsent(parent, unused -> new ArrayList<>()).add(table.name());
@@ -87,6 +91,18 @@ final class Mentions {
 
   boolean namesUserFunction(String text) {
     return !functions.in(text, NamesInText.words(text)).isEmpty();
+  }
+
+  /** Whether the warehouse keeps a view's SQL back, and dbt does not have it either. */
+  boolean hidesItsSql(Table table) {
+    return table.isView()
+        && table.definition() == null
+        && catalog.dialect().has(Trait.SECURE_VIEWS);
+  }
+
+  /** Whether nothing states the parents of such a view, so that it may show any table. */
+  boolean hidesItsSources(Table table) {
+    return hidesItsSql(table) && knownParents(table).isEmpty();
   }
 
   /** The parents that the warehouse, dbt or the catalog states. */

@@ -80,7 +80,7 @@ record Assumptions(Metadata metadata, Login login, WarehouseOptions options) {
     return ofEach(tables, table -> batch.ddlOf(table).isPresent());
   }
 
-  /** A tag on a whole table masks nothing while it is unseen, so only this tells of it. */
+  /** Each unseen tag masks its column or its whole table, until the role gets the grant. */
   private Verdict tagsInDdl(Connection connection) throws SQLException {
     List<Table> tables = served(Ddl::isShown).limit(TABLES_TRIED).toList();
     TagBatch batch = new TagBatch(connection, metadata.database(), tables);

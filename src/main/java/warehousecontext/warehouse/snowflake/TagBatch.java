@@ -21,8 +21,24 @@ import warehousecontext.warehouse.Statements;
  * table, but has inherited tags and no lag; ACCOUNT_USAGE.TAG_REFERENCES has neither.
  */
 final class TagBatch {
-  /** One tag on one column, set there ({@code own}) or inherited. */
-  private record Reference(String column, Tag tag, @Nullable String value, boolean own) {}
+  /** Where a column's tag was set. */
+  private enum Level {
+    COLUMN,
+    TABLE,
+    /** On the table's schema, database or account, of which its DDL shows nothing. */
+    ABOVE;
+
+    static Level of(String domain) {
+      return switch (domain) {
+        case "COLUMN" -> COLUMN;
+        case "SCHEMA", "DATABASE", "ACCOUNT", "ORGANIZATION" -> ABOVE;
+        default -> TABLE;
+      };
+    }
+  }
+
+  /** One tag that one column has. */
+  private record Reference(String column, Tag tag, @Nullable String value, Level level) {}
 
   private final Map<TableName, List<Reference>> references = new HashMap<>();
   private final Map<TableName, Ddl> ddl = new HashMap<>();
@@ -73,14 +89,14 @@ final class TagBatch {
                         ownDatabase,
                         table)),
         row -> {
-          boolean own = "COLUMN".equals(row.getString(7));
+          Level level = Level.of(String.valueOf(row.getString(7)));
           Table table = tables.get(row.getInt(1));
           List<String> columns =
               isSemantic(table)
                   ? table.columns().stream().map(Column::name).toList()
                   : List.of(row.getString(2));
           for (String column : columns) {
-            add(table.name(), new Reference(column, Tag.at(row, 3), row.getString(6), own));
+            add(table.name(), new Reference(column, Tag.at(row, 3), row.getString(6), level));
           }
         });
   }
@@ -94,8 +110,9 @@ final class TagBatch {
           .masks(found.value(), declaringTags)
           .ifPresent(kind -> marked.changeColumn(found.column(), column -> column.withPii(kind)));
     }
+    boolean inheritsUnseenTag = hasUnseenTag(table, Ddl.WHOLE);
     for (Column column : table.columns()) {
-      if (hasUnseenTag(table, column.name())) {
+      if (inheritsUnseenTag || hasUnseenTag(table, column.name())) {
         marked.changeColumn(column.name(), own -> own.withPii(PiiKind.UNSEEN_TAG));
       }
     }
@@ -112,7 +129,11 @@ final class TagBatch {
   boolean hasUnseenTag(Table table, String column) {
     long told =
         referencesOf(table).stream()
-            .filter(found -> found.own() ? found.column().equals(column) : column.equals(Ddl.WHOLE))
+            .filter(
+                found ->
+                    column.equals(Ddl.WHOLE)
+                        ? found.level() == Level.TABLE
+                        : found.level() == Level.COLUMN && found.column().equals(column))
             .map(Reference::tag)
             .distinct()
             .count();
@@ -131,17 +152,25 @@ final class TagBatch {
   /** To a role that may apply tags, the DDL names them. */
   private void addNamedInDdl(Table table) {
     for (Column column : table.columns()) {
-      for (Ddl.Setting setting : settings(table, column.name())) {
-        if (setting.tag() != null) {
-          add(table.name(), new Reference(column.name(), setting.tag(), setting.value(), true));
-        }
+      addNamed(table, column, settings(table, column.name()), Level.COLUMN);
+      // TAG_REFERENCES may have rejected it.
+      if (isSemantic(table)) {
+        addNamed(table, column, settings(table, Ddl.WHOLE), Level.TABLE);
+      }
+    }
+  }
+
+  private void addNamed(Table table, Column column, List<Ddl.Setting> settings, Level level) {
+    for (Ddl.Setting setting : settings) {
+      if (setting.tag() != null) {
+        add(table.name(), new Reference(column.name(), setting.tag(), setting.value(), level));
       }
     }
   }
 
   private void add(TableName table, Reference found) {
     references.computeIfAbsent(table, unused -> new ArrayList<>()).add(found);
-    if (!found.own()) {
+    if (found.level() != Level.COLUMN) {
       certifications.add(table, found.tag(), found.value());
     }
   }

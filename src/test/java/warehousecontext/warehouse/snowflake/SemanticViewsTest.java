@@ -209,6 +209,17 @@ class SemanticViewsTest extends OnAccount {
     assertThat(context().listTables("kpis", 1, 0).tables().get(0).status()).isEqualTo("certified");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"#UNKNOWN_TAG='#UNKNOWN_VALUE'", "ADMIN.GOV.PII='yes'"})
+  void aTagOnTheWholeViewIsTakenFromItsDdlIfNothingElseTellsOfIt(String tag) {
+    SNOWFLAKE.on("'semantic view'", sqlError(2003, "02000", "Unknown domain"));
+    account.semanticDdl.put(
+        "SHOP.SALES.KPIS",
+        "create semantic view KPIS dimensions (U.REGION as region) with tag (" + tag + ")");
+
+    assertThat(masked("kpis")).contains("REGION", "MONTH", "NET", "REVENUE");
+  }
+
   @Test
   void asksForTheGrantThatShowsItsTags() {
     SNOWFLAKE.on("GET_DDL('SEMANTIC_VIEW'", sqlError(3001, "42501", "Insufficient privileges"));

@@ -271,6 +271,7 @@ class SnowflakeMetadataTest extends OnAccount {
   })
   void masksAViewThatCallsAFunctionWhichIsNeitherListedNorBuiltIn(String call, boolean masked) {
     SNOWFLAKE.on("SHOW VIEWS", rows(VIEWS, "SALES|CONTACTS|select " + call + " from raw.latest"));
+    SNOWFLAKE.on("SHOW DYNAMIC TABLES", rows(VIEWS, "RAW|LATEST|select 1 as id"));
     SNOWFLAKE.on("SHOW FUNCTIONS", rows("name is_builtin", "CURRENT_ROLE|Y", "CONTACT_OF|N"));
 
     assertThat(maskedInContacts()).hasSize(masked ? 1 : 0);

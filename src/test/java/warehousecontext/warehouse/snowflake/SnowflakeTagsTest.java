@@ -13,8 +13,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.PiiKind;
+import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.context.reply.TableList;
 import warehousecontext.sql.TableName;
 
@@ -62,10 +66,44 @@ class SnowflakeTagsTest extends OnAccount {
     people.tag("A", "ADMIN.GOV.TEAM", "x").tag("B", "ADMIN.GOV.TEAM", "x");
     people.ddl =
         ("create or replace TABLE PEOPLE cluster by (C)(A NUMBER(9,2) WITH TAG (%1$s), \"B\" VARCHAR WITH"
-                + " TAG (%1$s, %1$s), C VARCHAR COMMENT 'WITH TAG (a=b)') WITH TAG (%1$s);")
+                + " TAG (%1$s, %1$s), C VARCHAR COMMENT 'WITH TAG (a=b)');")
             .formatted(UNKNOWN);
 
     assertThat(masked("people")).containsExactly("B", "EMAIL");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"TABLE, EMAIL", "SCHEMA, A B C EMAIL", "DATABASE, A B C EMAIL"})
+  void aTagOnTheWholeTableMasksAllOfItUnlessTheRoleCanReadIt(String levelOfSeenTag, String masked) {
+    people.tag("ADMIN.GOV.TEAM", "x").tags.replaceAll(tag -> tag.replace("TABLE", levelOfSeenTag));
+    people.ddl = "create table PEOPLE (A TEXT) WITH TAG (" + UNKNOWN + ")";
+
+    assertThat(masked("people")).containsExactly(masked.split(" "));
+  }
+
+  @Test
+  void aViewOrDynamicTableWhoseSqlIsKeptBackIsMaskedWhole() {
+    account.view("SHOP.SALES.SECURE", "CONTACT N", "~");
+    account.view("SHOP.SALES.ABOVE", "X ONE", "select contact, 1 from secure");
+    account.table("SHOP.SALES.LATEST", "CONTACT").dynamic = true;
+
+    assertThat(query("select contact, n from secure", 2).masked()).containsExactly("CONTACT", "N");
+    assertThat(masked("above")).containsExactly("X");
+    assertThat(masked("latest")).containsExactly("CONTACT");
+    assertThat(masked("people")).containsExactly("EMAIL");
+  }
+
+  @Test
+  void theCatalogOpensASecureViewByItsParentsOrByAFlag() {
+    account.view("SHOP.SALES.SECURE", "A EMAIL CONTACT", "~");
+    account.view("SHOP.SALES.CLEARED", "A", "~");
+    Layer catalog =
+        CatalogFile.parse(
+            "catalog.yaml", "tables: {secure: {upstream: [people]}, cleared: {pii: false}}");
+    layers.add(() -> catalog);
+
+    assertThat(masked("secure")).containsExactly("EMAIL", "CONTACT");
+    assertThat(masked("cleared")).isEmpty();
   }
 
   @Test

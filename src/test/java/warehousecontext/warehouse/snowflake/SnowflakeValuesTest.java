@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.stream.Stream;
 import net.snowflake.client.jdbc.internal.apache.arrow.memory.RootAllocator;
 import net.snowflake.client.jdbc.internal.apache.arrow.vector.BaseIntVector;
 import net.snowflake.client.jdbc.internal.apache.arrow.vector.DateDayVector;
@@ -30,6 +31,10 @@ import net.snowflake.client.jdbc.internal.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import warehousecontext.guard.Unguarded;
+import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.RowList;
+import warehousecontext.warehouse.Rows;
 
 /** The machine, the session and the values are each in another zone. */
 class SnowflakeValuesTest extends OnStandIn {
@@ -138,6 +143,39 @@ class SnowflakeValuesTest extends OnStandIn {
             "2026-01-01T00:00:00.12Z",
             "2026-01-01T00:00:00Z");
     assertThat(rows.get(1)).containsOnlyNulls();
+  }
+
+  /** A large result names the rest of its rows by their addresses in cloud storage. */
+  @Test
+  void anExportDownloadsEachChunkAndCutsNoCell() {
+    String note = "x".repeat(30_000);
+    List<?> chunks =
+        Stream.of("/storage/1", "/storage/2")
+            .map(
+                path ->
+                    Map.of(
+                        "url", SNOWFLAKE.url() + path, "rowCount", 1, "uncompressedSize", 40_000))
+            .toList();
+    SNOWFLAKE.on(
+        "SELECT x",
+        StandIn.result(
+            "x",
+            Map.of(
+                "queryResultFormat",
+                "json",
+                "rowset",
+                List.of(List.of("first")),
+                "chunks",
+                chunks)));
+    SNOWFLAKE.on("/storage/1", StandIn.json(List.of(note)));
+    SNOWFLAKE.on("/storage/2", StandIn.json(List.of("last")));
+    RowList list = new RowList();
+
+    Rows rows =
+        list.rows(warehouse().export(Unguarded.query("SELECT x"), list, new Cancellation()));
+
+    assertThat(rows.values()).containsExactly(List.of("first"), List.of(note), List.of("last"));
+    assertThat(SNOWFLAKE.to("/storage/1")).map(StandIn.Call::session).containsExactly("");
   }
 
   private List<Object> column(String type, String... values) {

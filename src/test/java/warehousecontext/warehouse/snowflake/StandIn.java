@@ -244,6 +244,7 @@ final class StandIn
   private static List<Object> parameters() {
     return List.of(
         Map.of("name", "AUTOCOMMIT", "value", true),
+        Map.of("name", "CLIENT_RESULT_CHUNK_SIZE", "value", 48),
         Map.of("name", "TIMEZONE", "value", "America/Los_Angeles"),
         Map.of("name", "JDBC_USE_SESSION_TIMEZONE", "value", true),
         Map.of("name", "CLIENT_HONOR_CLIENT_TZ_FOR_TIMESTAMP_NTZ", "value", true),
