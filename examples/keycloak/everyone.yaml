@@ -1,0 +1,2 @@
+tables:
+  fct_port_calls: { columns: { port_cost_usd: { pii: true } } }
