@@ -41,11 +41,12 @@ public final class Main {
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     System.setErr(err);
     System.setOut(err);
-    // Drivers convert timestamps through the default zone, and lose an hour where clocks change.
-    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
     startEngineEarly(args);
     StdioServer.preload();
-    // No option has these types, and picocli would load each to register its converter.
+    // Drivers convert timestamps through the default zone, and lose an hour where clocks change.
+    TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+    // Picocli would otherwise look for Groovy, and load types that no option has.
+    System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
     System.exit(run(new Stdio(System.in, new FileOutputStream(FileDescriptor.out), err), args));
   }

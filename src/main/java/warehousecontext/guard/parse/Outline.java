@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
 import net.sf.jsqlparser.parser.ParseException;
@@ -33,6 +34,15 @@ import warehousecontext.sql.Window;
 final class Outline {
   private static final String CLAUSE_ORDER =
       "Clauses go in the order WITH, SELECT, FROM, WHERE, GROUP BY, HAVING, ORDER BY, LIMIT.";
+
+  /**
+   * What JSqlParser made of recent short outlines; these trees are only read. Most queries share a
+   * few outlines, and parsing one costs more than the rest of a small query's parse.
+   */
+  private static final Map<String, Select> KNOWN = new ConcurrentHashMap<>();
+
+  private static final int MOST_KNOWN = 100;
+  private static final int LONGEST_KNOWN = 300;
 
   final Parts<Query.Cte> ctes = new Parts<>();
   final Parts<Query> branches = new Parts<>();
@@ -108,7 +118,18 @@ final class Outline {
 
   /** The structure that JSqlParser finds. */
   Select parse() {
-    var parser = new CCJSqlParser(new StringProvider(text.toString()));
+    String outline = text.toString();
+    if (outline.length() > LONGEST_KNOWN) {
+      return parse(outline);
+    }
+    if (KNOWN.size() > MOST_KNOWN) {
+      KNOWN.clear();
+    }
+    return KNOWN.computeIfAbsent(outline, this::parse);
+  }
+
+  private Select parse(String outline) {
+    var parser = new CCJSqlParser(new StringProvider(outline));
     try {
       // Left to itself, JSqlParser stops in silence where it no longer understands.
       if (parser.withAllowComplexParsing(false).Statement() instanceof Select select

@@ -3,6 +3,7 @@ package warehousecontext.warehouse.postgres;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Text that changes with what the watched schemas define. It takes one round trip and no lock. */
@@ -32,19 +33,11 @@ final class CatalogVersion {
         UNION ALL SELECT xmin FROM pg_db_role_setting) changes\
       """;
 
-  /**
-   * While no transaction has written, the catalog need not be scanned. A replica's snapshot does
-   * not list those in progress, so only one with none in progress counts.
-   */
-  private static final String UNLESS_QUIET =
-      """
-      SELECT coalesce(quiet, 0), CASE WHEN quiet IS DISTINCT FROM %d THEN (%s) END FROM (
-        SELECT CASE txid_snapshot_xmin(s) WHEN txid_snapshot_xmax(s) THEN txid_snapshot_xmax(s) END
-        FROM txid_current_snapshot() s) now (quiet)\
-      """;
+  private static final String UNLESS_IN_LULL =
+      "SELECT now, CASE WHEN now::text <> '%s' THEN (%s) END FROM " + Lull.SNAPSHOT + " now";
 
-  /** The next transaction id when the version was taken, or 0 if some were in progress. */
-  private long quietAt;
+  /** The one in which the version was taken, if any. */
+  private Optional<Lull> lull = Optional.empty();
 
   private Set<Long> watched = Set.of();
   private String version = "";
@@ -52,14 +45,14 @@ final class CatalogVersion {
   synchronized String ask(Connection connection, Set<Long> schemas) throws SQLException {
     if (!schemas.equals(watched)) {
       watched = schemas;
-      quietAt = 0;
+      lull = Optional.empty();
     }
     String changes = CHANGES.replace("SCHEMAS", CatalogQueries.array(schemas));
     new CatalogQueries()
         .add(
-            UNLESS_QUIET.formatted(quietAt, changes),
+            UNLESS_IN_LULL.formatted(lull.map(Lull::snapshot).orElse(""), changes),
             row -> {
-              quietAt = row.number(1);
+              lull = Lull.at(row.text(1));
               version = Objects.requireNonNullElse(row.optional(2), version);
             })
         .run(connection);

@@ -89,16 +89,16 @@ final class Describer {
 
   private final Reach reach;
   private final PrintedDefinitions printed;
-  private final Definitions definitions;
+  private final TraceableSql traceable;
   private final Map<Long, TableBuilder> tables = new HashMap<>();
 
   /** Wide warehouses repeat the same few columns, which can share one object. */
   private final Map<Column, Column> distinctColumns = new HashMap<>();
 
-  Describer(Reach reach, PrintedDefinitions printed, Definitions definitions) {
+  Describer(Reach reach, PrintedDefinitions printed, TraceableSql traceable) {
     this.reach = reach;
     this.printed = printed;
-    this.definitions = definitions;
+    this.traceable = traceable;
   }
 
   /** The tables by oid, without their row counts. */
@@ -178,11 +178,7 @@ final class Describer {
   }
 
   private Optional<String> definition(long oid, long column) {
-    return reach
-        .find(oid)
-        .flatMap(printed::of)
-        .map(texts -> texts.get(column))
-        .map(definitions::plain);
+    return reach.find(oid).flatMap(printed::of).map(texts -> texts.get(column)).map(traceable::of);
   }
 
   private TableBuilder table(Row row) {

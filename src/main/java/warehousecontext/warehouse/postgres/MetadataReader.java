@@ -1,10 +1,12 @@
 package warehousecontext.warehouse.postgres;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
@@ -61,6 +64,7 @@ final class MetadataReader {
   private final Set<Long> watched = new HashSet<>();
   private final Map<Long, Described> described = new HashMap<>();
   private final Set<Relation> blocked = new HashSet<>();
+  private final Stamps stamps = new Stamps();
   private final List<String> served;
   private final String database;
   private final Reach reach;
@@ -114,8 +118,7 @@ final class MetadataReader {
 
   Reading reading() {
     Map<TableName, Table> tables = new LinkedHashMap<>();
-    Map<TableName, String> versions = new HashMap<>();
-    Set<Long> unread = blocked.stream().map(Relation::oid).collect(toSet());
+
     List<Relation> relations = new ArrayList<>(reach.all());
     relations.sort(
         Comparator.comparing((Relation relation) -> relation.name().schema())
@@ -130,36 +133,31 @@ final class MetadataReader {
               .build());
     }
     PartitionKeys.lift(reach, tables);
-    for (TableName name : tables.keySet()) {
-      versions.put(
-          name,
-          reach.version(
-              reach.find(name).orElseThrow(),
-              oid -> reach.stamp(oid) + (unread.contains(oid) ? BLOCKED : "")));
-    }
+
     List<Table> all = List.copyOf(tables.values());
     return new Reading(
         new Metadata(database, served, all, routines.opaque()).with(session.modes(), additions),
-        versions);
+        versions(relations, reach::stamp, blocked));
   }
 
-  /** The versions that these tables have now. It takes one round trip and no lock. */
-  Map<TableName, String> versions(Connection connection, Set<TableName> tables)
+  /** The versions that these tables have now. It takes no lock; see {@link Stamps#of}. */
+  Map<TableName, String> versions(Connection connection, Set<TableName> tables, @Nullable Lull lull)
       throws SQLException {
     List<Relation> relations = tables.stream().flatMap(name -> reach.find(name).stream()).toList();
     Set<Long> oids = relations.stream().flatMap(one -> reach.readBy(one).stream()).collect(toSet());
-    Map<Long, String> stamps = new HashMap<>();
-    new CatalogQueries()
-        .add(
-            Relation.STAMPS.replace("OIDS", CatalogQueries.array(oids)),
-            row -> stamps.put(row.number(1), row.text(2)))
-        .run(connection);
-    stillBlocked(connection)
-        .forEach(relation -> stamps.merge(relation.oid(), BLOCKED, String::concat));
-    Map<TableName, String> versions = new HashMap<>();
-    relations.forEach(
-        one -> versions.put(one.name(), reach.version(one, oid -> stamps.getOrDefault(oid, ""))));
-    return versions;
+    Map<Long, String> now = stamps.of(connection, oids, lull);
+    return versions(relations, now::get, stillBlocked(connection));
+  }
+
+  private Map<TableName, String> versions(
+      Collection<Relation> relations,
+      Function<Long, @Nullable String> stamp,
+      Collection<Relation> unread) {
+    Set<Long> marked = unread.stream().map(Relation::oid).collect(toSet());
+    Function<Long, String> marking =
+        oid -> stamp.apply(oid) + (marked.contains(oid) ? BLOCKED : "");
+    return relations.stream()
+        .collect(toMap(Relation::name, one -> reach.version(one, marking), (one, same) -> same));
   }
 
   /** Whether something that a lock kept out of this reading could be read now. */
@@ -258,7 +256,7 @@ final class MetadataReader {
     new Describer(
             reach,
             printed,
-            new Definitions(routines, searchPath, Dialect.named("postgres").with(additions)))
+            new TraceableSql(routines, searchPath, Dialect.named("postgres").with(additions)))
         .describe(connection, changed)
         .forEach(
             (oid, table) ->

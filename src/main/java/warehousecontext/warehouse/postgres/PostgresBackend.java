@@ -54,6 +54,10 @@ public final class PostgresBackend implements JdbcBackend {
 
   private final Set<GuardedQuery> overflowed =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
+  /** For a connection that has just answered a query, the lull that the server was then in. */
+  private final Map<Connection, Lull> lulls = Collections.synchronizedMap(new WeakHashMap<>());
+
   private final CatalogVersion catalogVersion = new CatalogVersion();
   private final Set<String> named = ConcurrentHashMap.newKeySet();
   private volatile @Nullable MetadataReader latest;
@@ -103,6 +107,7 @@ public final class PostgresBackend implements JdbcBackend {
 
   @Override
   public void afterUse(Connection connection) throws SQLException {
+    lulls.remove(connection);
     Transactions.end(connection);
   }
 
@@ -133,7 +138,7 @@ public final class PostgresBackend implements JdbcBackend {
   @Override
   public Map<TableName, String> versions(
       Connection connection, Reading reading, Set<TableName> tables) throws SQLException {
-    return reader().versions(connection, tables);
+    return reader().versions(connection, tables, lulls.get(connection));
   }
 
   @Override
@@ -163,7 +168,10 @@ public final class PostgresBackend implements JdbcBackend {
 
   @Override
   public ResultSet execute(Statement statement, String sql) throws SQLException {
-    return Transactions.nextRows(statement, statement.execute(sql));
+    ResultSet rows = Transactions.nextRows(statement, statement.execute(sql));
+    Connection connection = statement.getConnection();
+    Transactions.lullAfterRows(statement).ifPresent(lull -> lulls.put(connection, lull));
+    return rows;
   }
 
   @Override

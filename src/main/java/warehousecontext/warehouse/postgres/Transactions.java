@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.Parser;
 import org.postgresql.core.TransactionState;
@@ -66,9 +67,12 @@ final class Transactions {
         + "; ";
   }
 
-  /** A query with its transaction, to be sent in one round trip. */
+  /**
+   * A query with its transaction, to be sent in one round trip. The snapshot comes last: inside the
+   * transaction, under REPEATABLE READ, it would be from before the query took its locks.
+   */
   static Fetch atOnce(String begin, String sql, Fetch.RowReader reader) throws SQLException {
-    return new Fetch(begin + enclosed(sql) + "; ROLLBACK", reader);
+    return new Fetch(begin + enclosed(sql) + "; ROLLBACK; SELECT " + Lull.SNAPSHOT, reader);
   }
 
   /**
@@ -106,6 +110,17 @@ final class Transactions {
       rows = statement.getMoreResults();
     }
     return Objects.requireNonNull(statement.getResultSet(), "The statement has no rows");
+  }
+
+  /** What {@link #atOnce} found after the query, whose rows stay open. */
+  static Optional<Lull> lullAfterRows(Statement statement) throws SQLException {
+    while (!statement.getMoreResults(Statement.KEEP_CURRENT_RESULT)) {
+      if (statement.getUpdateCount() == -1) {
+        return Optional.empty();
+      }
+    }
+    ResultSet snapshot = statement.getResultSet();
+    return snapshot.next() ? Lull.at(snapshot.getString(1)) : Optional.empty();
   }
 
   /** Written as a name, an offset would count westwards. */

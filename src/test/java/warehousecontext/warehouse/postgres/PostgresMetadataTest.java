@@ -18,7 +18,11 @@ import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
+import warehousecontext.guard.Guard;
+import warehousecontext.guard.GuardedQuery;
+import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.Warehouse;
 
 /** What is read from the system catalog, and the personal data that is traced through it. */
 class PostgresMetadataTest {
@@ -188,6 +192,26 @@ class PostgresMetadataTest {
     assertThat(agent.row("SELECT label FROM shifting")).containsExactly("oslo");
     change("CREATE OR REPLACE VIEW shifting AS SELECT email AS label FROM people");
     assertThat(agent.row("SELECT label FROM shifting")).containsExactly("***");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRedefinitionEndsTheLullInWhichAViewWasLastChecked(boolean overtaken) throws Exception {
+    String view = "VIEW lulled_" + overtaken + " AS SELECT ";
+    change("CREATE " + view + "city::text AS label FROM people");
+    GuardedQuery query =
+        new Guard(agent.catalog()).check("SELECT label FROM lulled_" + overtaken, 9);
+    try (Connection slow = TestServer.shared().admin("described")) {
+      Statements.execute(slow, "BEGIN; SELECT txid_current()");
+      if (overtaken) {
+        Statements.execute(admin, "SELECT txid_current()");
+      }
+      assertThat(agent.warehouse().run(query, new Cancellation()).values())
+          .containsExactly(List.of("oslo"));
+      Statements.execute(slow, "CREATE OR REPLACE " + view + "email AS label FROM people; COMMIT");
+    }
+    assertThatThrownBy(() -> agent.warehouse().run(query, new Cancellation()))
+        .isSameAs(Warehouse.REDEFINED);
   }
 
   @Test

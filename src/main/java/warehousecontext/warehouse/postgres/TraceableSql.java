@@ -10,7 +10,7 @@ import warehousecontext.sql.Dialect.Words;
  * Rewrites a definition as PostgreSQL prints it into SQL that the guard can trace. The result reads
  * the same columns, which is all that tracing asks; it is never run.
  */
-record Definitions(Routines routines, SearchPath searchPath, Dialect dialect) {
+record TraceableSql(Routines routines, SearchPath searchPath, Dialect dialect) {
   private static final String NAME = "(?:(?:\"[^\"]*+\")++|[\\w$]++)";
   private static final Pattern PART =
       Pattern.compile(
@@ -34,7 +34,7 @@ record Definitions(Routines routines, SearchPath searchPath, Dialect dialect) {
               + "|'[^']*+'|"
               + NAME);
 
-  String plain(String printed) {
+  String of(String printed) {
     return PART.matcher(printed.strip())
         .replaceAll(part -> Matcher.quoteReplacement(rewritten((Matcher) part)));
   }
