@@ -123,6 +123,11 @@ public final class KeyNames {
     return claim(table, column).filter(claim -> claim.fit == Fit.EXACT).isPresent();
   }
 
+  /** Whether it is named as what tells apart the rows of one parent: {@code line_no}. */
+  public static boolean isCounter(String column) {
+    return COUNTER.matcher(Words.lower(column)).matches();
+  }
+
   /** The columns that may each be the table's own key, the likeliest first. */
   public List<String> keys(Table table) {
     return byTable.getOrDefault(table.name(), List.of()).stream()
@@ -170,8 +175,7 @@ public final class KeyNames {
         table.columns().stream()
             .takeWhile(column -> !table.conceals(column))
             .map(Column::name)
-            .takeWhile(
-                name -> referring.contains(name) || COUNTER.matcher(Words.lower(name)).matches())
+            .takeWhile(name -> referring.contains(name) || isCounter(name))
             .toList();
     if (run.size() > MOST_COLUMNS || run.stream().noneMatch(referring::contains)) {
       return List.of();

@@ -49,7 +49,10 @@ class FanOutTest {
                 .foreignKey(ForeignKey.of("trip_id", trips, "id"))
                 .build(),
             table("flags", "version ship_id since until is_current").key("version").build(),
-            table("notes", "trip_id body").build());
+            table("crews", "id")
+                .column(Column.of("cook", "VARCHAR").withPii(PiiKind.DECLARED))
+                .build(),
+            table("notes", "trip_id topic body").build());
     Dialect dialect = Dialect.named("duckdb");
     return new Guard(Catalog.of(new Metadata("db", List.of("main"), tables, Set.of()), dialect));
   }
@@ -100,7 +103,6 @@ class FanOutTest {
         "SELECT sum(t.fare)"
             + CALLS
             + " WHERE s.leg = (SELECT max(leg) FROM stops WHERE trip_id = t.id)",
-        "SELECT sum(fare) FROM trips JOIN notes ON trip_id = id",
         "SELECT sum(fare) FROM trips SEMI JOIN stops ON trip_id = id",
         "SELECT sum(fare) FROM trips, stops WHERE NOT trip_id = id",
         "SELECT sum(fare) FROM trips JOIN flags USING (ship_id) WHERE is_current",
@@ -110,14 +112,32 @@ class FanOutTest {
             + " trip_id = id",
         "SELECT sum(fare) FROM trips t JOIN (SELECT id, name FROM ships GROUP BY id, name) s ON"
             + " s.id = t.ship_id",
-        "SELECT sum(fare) FROM trips JOIN (SELECT DISTINCT trip_id, body FROM notes) ON trip_id ="
-            + " id",
+        "SELECT sum(fare) FROM trips JOIN (SELECT DISTINCT topic, body FROM notes) ON topic = id",
         "SELECT sum(fare) FROM trips JOIN (SELECT *, row_number() OVER (PARTITION BY trip_id) n"
             + " FROM stops) ON trip_id = id AND n = 1",
         "SELECT count(DISTINCT master) FROM ships s JOIN trips t ON t.ship_id = s.id"
       })
   void staysQuietOtherwise(String sql) {
     assertThat(GUARD.check(sql, 10).warnings()).isEmpty();
+  }
+
+  @Test
+  void onlyAWarningThatGoesByNamesIsWordedAsLikely() {
+    String sql = "SELECT sum(fare) FROM trips JOIN %s ON trip_id = id";
+    assertThat(GUARD.check(sql.formatted("notes"), 10).warnings().get(0).message())
+        .startsWith("Likely");
+    assertThat(GUARD.check(sql.formatted("claims"), 10).warnings())
+        .singleElement()
+        .satisfies(warning -> assertThat(warning.message()).startsWith("sum over trips"));
+  }
+
+  @Test
+  void aKeyThatOnlyANameSuggestsOpensNeitherAMetricNorPersonalData() {
+    assertThatThrownBy(
+            () -> GUARD.check("SELECT MEASURE(fares) FROM trips t JOIN crews c ON c.id = t.id", 10))
+        .hasMessageContaining("inflate MEASURE(");
+    assertThatThrownBy(() -> GUARD.check("SELECT count(*) FROM crews GROUP BY id, cook", 10))
+        .hasMessageContaining("no key of crews is known");
   }
 
   @Test

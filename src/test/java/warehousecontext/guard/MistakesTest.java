@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
@@ -30,10 +31,22 @@ class MistakesTest {
   @ParameterizedTest
   @ValueSource(strings = {"fan_out", "join", "no_match", "day_cut", "integer_division"})
   void eachCaseGetsItsWarningOrNoneAndNothingHiddenIsNamed(String code) {
-    Cases.checkEach(Cases.of("mistakes/" + code + ".txt"), line -> check(code, line));
+    Cases.checkEach(Cases.of("mistakes/" + code + ".txt"), line -> check(code, line, true));
   }
 
-  private void check(String code, String line) {
+  @Test
+  void withoutKeysNamesShowALikelyFanOut() {
+    Cases.checkEach(Cases.of("mistakes/keyless.txt"), line -> check("fan_out", line, false));
+  }
+
+  @Test
+  void whatIsQuietWithKeysIsQuietWithoutThem() {
+    Cases.checkEach(
+        Cases.of("mistakes/fan_out.txt").stream().filter(line -> line.startsWith("quiet")).toList(),
+        line -> check("fan_out", line, false));
+  }
+
+  private void check(String code, String line, boolean keyed) {
     Matcher parts = CASE.matcher(line);
     assertThat(parts.matches()).isTrue();
     String dialect = parts.group(2) == null ? "postgres" : parts.group(2);
@@ -43,7 +56,7 @@ class MistakesTest {
             .replace("$ITEMS", "orders o JOIN items i ON i.order_id = o.id")
             .replace("$TIERS", "orders o JOIN tiers t ON t.customer_id = o.customer_id");
     List<Warning> warnings =
-        guards.computeIfAbsent(dialect, MistakesTest::guard).check(sql, 10).warnings();
+        guards.computeIfAbsent(dialect, name -> guard(name, keyed)).check(sql, 10).warnings();
     if (parts.group(1).equals("quiet")) {
       assertThat(warnings).isEmpty();
     } else {
@@ -52,30 +65,33 @@ class MistakesTest {
     }
   }
 
-  private static Guard guard(String dialect) {
-    List<Table> tables = Cases.of("mistakes/schema.txt").stream().map(MistakesTest::table).toList();
+  private static Guard guard(String dialect, boolean keyed) {
+    List<Table> tables =
+        Cases.of("mistakes/schema.txt").stream().map(line -> table(line, keyed)).toList();
     var metadata = new Metadata("db", List.of("main"), tables, Set.of());
     return new Guard(Catalog.of(metadata, Dialect.named(dialect)));
   }
 
-  private static Table table(String line) {
+  /** A dbt model keeps its key either way, as its tests give one in any warehouse. */
+  private static Table table(String line, boolean keyed) {
     String[] parts = line.split(" \\| ", 3);
     TableBuilder table = Table.builder("main", parts[0]).hidden(parts[0].startsWith("secret"));
+    boolean isModel = parts.length == 3 && parts[2].startsWith("dbt: ");
     Stream.Builder<String> key = Stream.builder();
     for (String entry : parts[1].split(", ")) {
       Matcher column = COLUMN.matcher(entry);
       assertThat(column.matches()).isTrue();
       String name = column.group(2);
       table.column(name, column.group(3) == null ? "INTEGER" : column.group(3));
-      if (!column.group(1).isEmpty()) {
+      if ((keyed || isModel) && !column.group(1).isEmpty()) {
         key.add(name);
       }
-      if (column.group(4) != null) {
+      if (keyed && column.group(4) != null) {
         TableName target = new TableName("main", column.group(4));
         table.foreignKey(ForeignKey.of(name, target, column.group(5)));
       }
     }
-    if (parts.length == 3 && parts[2].startsWith("dbt: ")) {
+    if (isModel) {
       table.dbt(new DbtModel(parts[2].substring(5), Map.of(), List.of(), Map.of()));
     } else if (parts.length == 3) {
       table.kind(Table.Kind.VIEW).viewSql(parts[2]);

@@ -19,7 +19,6 @@ final class CurrentRows {
           "(?i)(valid|effective|eff|active|date)_?(to|until|thru|through|end)|expir"
               + "|(^|_)(to|end|thru)_?(date|dt|at|ts|time)$|^(ended_at|until)$");
   private static final Pattern STATE = Pattern.compile("(?i)active|valid|status|flag|^is_");
-  private static final Pattern TIME = Pattern.compile("(?i)date|time");
 
   private CurrentRows() {}
 
@@ -41,6 +40,6 @@ final class CurrentRows {
     return key.stream()
         .flatMap(name -> table.column(name).stream())
         .map(Column::type)
-        .anyMatch(type -> TIME.matcher(type).find());
+        .anyMatch(Types::isTime);
   }
 }

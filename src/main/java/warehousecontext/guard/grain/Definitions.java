@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
@@ -20,21 +21,50 @@ import warehousecontext.guard.resolve.Relation;
 import warehousecontext.sql.TableName;
 
 /**
- * What the SQL of a catalog's views and dbt models tells, worked out when a query first needs it.
+ * What a catalog suggests beyond its known keys: the SQL of its views and dbt models, and the names
+ * of its columns. Each part is worked out when a query first needs it.
  *
- * <p>Only warnings use it. A model's table may have been built by older SQL, or added to since, so
- * what follows from the SQL proves nothing.
+ * <p>Only warnings use it. A name proves nothing, and nor does a model's SQL: its table may have
+ * been built by older SQL, or added to since.
  */
 final class Definitions {
   /** Reads no definition, and so leaves only the declared keys. */
   static final Definitions NONE = new Definitions(null);
 
   private final @Nullable Catalog catalog;
-  private final Map<TableName, Optional<Inside>> insides = new HashMap<>();
+  private final Map<TableName, Optional<Inside>> insides;
   private final Map<TableName, List<Set<String>>> keys = new HashMap<>();
 
+  /** Null unless keys are guessed from names. */
+  private final @Nullable KeyGuesser guesser;
+
+  private @Nullable Definitions guessing;
+
   Definitions(@Nullable Catalog catalog) {
+    this(catalog, new ConcurrentHashMap<>(), null);
+  }
+
+  private Definitions(
+      @Nullable Catalog catalog,
+      Map<TableName, Optional<Inside>> insides,
+      @Nullable KeyGuesser guesser) {
     this.catalog = catalog;
+    this.insides = insides;
+    this.guesser = guesser;
+  }
+
+  /** The same definitions, with keys {@link #guess guessed} for the tables that have none. */
+  synchronized Definitions guessing() {
+    if (guessing == null) {
+      guessing =
+          new Definitions(catalog, insides, catalog == null ? null : new KeyGuesser(catalog));
+    }
+    return guessing;
+  }
+
+  /** What a table's names suggest of its keys, if these definitions guess. */
+  Optional<KeyGuess> guess(Table table) {
+    return guesser == null ? Optional.empty() : guesser.guess(table, inside(table).orElse(null));
   }
 
   /** The query behind a subquery, a CTE, a view or a model. */
@@ -48,9 +78,7 @@ final class Definitions {
     if (catalog == null || table.definition() == null || table.kind() == Table.Kind.METRIC_VIEW) {
       return Optional.empty();
     }
-    synchronized (this) {
-      return insides.computeIfAbsent(table.name(), name -> read(table, catalog));
-    }
+    return insides.computeIfAbsent(table.name(), name -> read(table, catalog));
   }
 
   private static Optional<Inside> read(Table table, Catalog catalog) {
@@ -84,9 +112,7 @@ final class Definitions {
     return catalog == null
         ? List.of()
         : Stream.of(
-                RowNames.of(table),
-                Snapshots.keysOf(table),
-                PartitionedIds.of(catalog.whole(table)))
+                RowNames.of(table), SnapshotKeys.of(table), PartitionedIds.of(catalog.whole(table)))
             .flatMap(List::stream)
             .toList();
   }

@@ -1,7 +1,8 @@
 package warehousecontext.guard.grain;
 
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -12,6 +13,7 @@ import warehousecontext.guard.grain.JoinGraph.Slot;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
+import warehousecontext.sql.From;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.SqlFunction.Flag;
@@ -24,21 +26,47 @@ import warehousecontext.sql.Window;
  */
 record FanOut(Analysis analysis, Query.Select select, Definitions definitions, Effort effort) {
 
+  /** Equal calls, such as {@code count(*)}, may stand in different SELECTs. */
+  private record Site(Query.Select select, Call call) {}
+
+  private static final String LIKELY =
+      "Likely, going by column names, as the tables' keys are not known: ";
+
   static Stream<String> find(Analysis analysis, Definitions definitions) {
+    Map<Site, String> found = known(analysis, definitions);
+    if (analysis.tables().stream().anyMatch(table -> table.keys().isEmpty())) {
+      likely(analysis, definitions).forEach(found::putIfAbsent);
+    }
+    return found.values().stream();
+  }
+
+  private static Map<Site, String> known(Analysis analysis, Definitions definitions) {
     try {
-      return messages(analysis, definitions).stream();
+      return messages(analysis, definitions);
     } catch (Refusal tooMuchEffort) {
       if (analysis.tables().stream().noneMatch(Table::isBuilt)) {
         throw tooMuchEffort;
       }
       // The size of a view's SQL is not the agent's doing.
-      return messages(analysis, Definitions.NONE).stream();
+      return messages(analysis, Definitions.NONE);
     }
   }
 
-  private static Set<String> messages(Analysis analysis, Definitions definitions) {
+  /** A second reading, so that a guess can neither silence a warning nor cause a refusal. */
+  private static Map<Site, String> likely(Analysis analysis, Definitions definitions) {
+    try {
+      Map<Site, String> found = messages(analysis, definitions.guessing());
+      found.replaceAll((site, message) -> LIKELY + message);
+      return found;
+    } catch (Refusal | StackOverflowError tooMuchEffort) {
+      return Map.of();
+    }
+  }
+
+  /** The warning of each call that has one, until there are enough that differ. */
+  private static Map<Site, String> messages(Analysis analysis, Definitions definitions) {
     Effort effort = new Effort();
-    Set<String> messages = new LinkedHashSet<>();
+    Map<Site, String> messages = new LinkedHashMap<>();
     for (Query query : analysis.selects()) {
       Query.Select select = (Query.Select) query.body();
       List<Call> calls =
@@ -49,14 +77,23 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
               .filter(
                   call -> Aggregate.isWatched(call) && (call.over() == null || !select.groups()))
               .toList();
-      if (!calls.isEmpty()) {
+      if (!calls.isEmpty() && mayJoin(analysis, select)) {
         new FanOut(analysis, select, definitions, effort).check(calls, messages);
       }
     }
     return messages;
   }
 
-  private void check(List<Call> calls, Set<String> messages) {
+  /** Whether it reads anything but one plain table, whose keys then need no thought. */
+  private static boolean mayJoin(Analysis analysis, Query.Select select) {
+    if (!(select.from() instanceof From.Bound only)) {
+      return select.from() != null;
+    }
+    Table table = analysis.relation(only.relation()).table();
+    return table == null || table.definition() != null;
+  }
+
+  private void check(List<Call> calls, Map<Site, String> messages) {
     JoinReader joins = read();
     if (joins.graph.nodes.size() < 2
         && joins.graph.nodes.stream().allMatch(n -> n.inside == null)) {
@@ -64,10 +101,10 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
     }
     Set<Slot> group = joins.groupSlots();
     for (Call call : calls) {
-      if (messages.size() < Mistakes.MOST_OF_A_CODE) {
+      if (Set.copyOf(messages.values()).size() < Mistakes.MOST_OF_A_CODE) {
         Repeats repeats = new Repeats(call, joins, group, List.of());
         (countsRows(call, joins) ? checkCount(repeats) : checkAmount(repeats))
-            .ifPresent(messages::add);
+            .ifPresent(message -> messages.put(new Site(select, call), message));
       }
     }
   }

@@ -50,6 +50,9 @@ final class JoinGraph {
     /** The query behind it, if it is a subquery or view that warnings may look into. */
     @Nullable Inside inside;
 
+    /** What its names suggest, if it is a table without known keys and warnings may guess. */
+    @Nullable KeyGuess guess;
+
     /** How many subqueries and views it lies within. */
     int depth;
 
@@ -208,6 +211,11 @@ final class JoinGraph {
     /** Those of the node's columns that are fixed. */
     List<String> columnsOf(Node node, Collection<String> columns) {
       return columns.stream().filter(column -> has(new Slot(node, column))).toList();
+    }
+
+    /** The columns of the node that are fixed by a value, though its row is not. */
+    List<String> valuesOf(Node node) {
+      return slots.stream().filter(slot -> slot.node == node).map(Slot::column).toList();
     }
 
     /** What is fixed once a row of this node is too. */

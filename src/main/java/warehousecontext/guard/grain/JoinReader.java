@@ -174,7 +174,7 @@ final class JoinReader {
     return slot.node().daily
         ? cast.type().equals("DATE") && value(column).copy()
         : analysis.copyOf(column).stream()
-            .anyMatch(origin -> LosslessCasts.keepsApart(origin.type(), cast.type()));
+            .anyMatch(origin -> Types.keepsApart(origin.type(), cast.type()));
   }
 
   /** Adds the nodes of a part of FROM to the graph, and returns them. */

@@ -24,7 +24,6 @@ import warehousecontext.sql.TableName;
  */
 record KeyColumn(
     Catalog catalog, Origin column, List<Table> things, Set<TableName> tables, Set<String> names) {
-  private static final Pattern TIME = Pattern.compile("(?i)date|time");
   private static final Pattern KEY_ENDING = Pattern.compile("_?(id|key|sk|code|no|number)$");
   private static final Pattern TRIMMINGS =
       Pattern.compile(
@@ -44,7 +43,7 @@ record KeyColumn(
       catalog.table(copy.table()).ifPresent(table -> key.follow(table, copy.column(), false, seen));
     }
     // The same day is the same in every table.
-    return key.things.isEmpty() || TIME.matcher(column.type()).find()
+    return key.things.isEmpty() || Types.isTime(column.type())
         ? Optional.empty()
         : Optional.of(key);
   }

@@ -16,7 +16,7 @@ import warehousecontext.sql.Query;
 
 /**
  * Finds the nodes that are known to have several rows once some rows and values are fixed. It takes
- * evidence, a foreign key or a key that is not fully matched: a table without keys is never one.
+ * evidence: a foreign key, a key that is not fully matched, or a {@link KeyGuess}.
  */
 record ManySides(JoinGraph graph, Fixed fixed) {
 
@@ -54,7 +54,12 @@ record ManySides(JoinGraph graph, Fixed fixed) {
     boolean keyUnmatched = node.keysAreMinimal && !node.keys.isEmpty() && (fromKey || !filtered);
     return keyUnmatched
         || fixed.hasAnyOf(node, node.foreignKeys)
+        || looksSeveral(node, joins)
         || (!node.declaresKeys() && hasSeveralInside(node, fromKey, filtered));
+  }
+
+  private boolean looksSeveral(Node node, List<Dependency> joins) {
+    return node.guess != null && node.guess.hasSeveral(joins, fixed.valuesOf(node));
   }
 
   /** Asks the same of the query behind a subquery or view, with the join carried into it. */

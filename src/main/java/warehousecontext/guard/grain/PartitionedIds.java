@@ -14,7 +14,6 @@ import warehousecontext.catalog.Table;
  * <p>{@code invoice(PRIMARY KEY (invoice_id, invoice_date)) PARTITION BY RANGE (invoice_date)}
  */
 final class PartitionedIds {
-  private static final Pattern TIME = Pattern.compile("(?i)date|timestamp.*");
 
   /** The time of a version or a snapshot, of which one id does have several. */
   private static final Pattern VERSIONS =
@@ -29,7 +28,7 @@ final class PartitionedIds {
     List<String> times =
         table.columns().stream()
             .filter(column -> table.storage().partitionedBy().contains(column.name()))
-            .filter(column -> TIME.matcher(column.type()).matches())
+            .filter(column -> Types.isTime(column.type()))
             .map(Column::name)
             .filter(VERSIONS.asMatchPredicate().negate())
             .toList();

@@ -35,7 +35,16 @@ record RelationKeys(Analysis analysis, Relation relation, JoinGraph graph, int d
       node.keys.addAll(graph.definitions.keys(table, node.inside));
       node.keysAreMinimal = false;
     }
+    if (node.keys.isEmpty()) {
+      graph.definitions.guess(table).ifPresent(guess -> assume(guess, node));
+    }
     return node;
+  }
+
+  private static void assume(KeyGuess guess, Node node) {
+    node.guess = guess;
+    node.keys.addAll(guess.keys());
+    node.keysAreMinimal = false;
   }
 
   /** A key of one column does not tell a table of facts from one row of settings. */

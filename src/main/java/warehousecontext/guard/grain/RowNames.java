@@ -17,11 +17,13 @@ final class RowNames {
 
   private RowNames() {}
 
-  /** Each such column, as a key. */
+  /** Each such column as a key, if the table has a key of one column for it to stand for. */
   static List<Set<String>> of(Table table) {
-    if (table.keys().stream().noneMatch(key -> key.size() == 1)) {
-      return List.of();
-    }
+    return table.keys().stream().anyMatch(key -> key.size() == 1) ? in(table) : List.of();
+  }
+
+  /** Each such column as a key, whatever the table's own keys are. */
+  static List<Set<String>> in(Table table) {
     String owner = table.name().name().toLowerCase(Locale.ROOT);
     return table.columns().stream()
         .map(Column::name)

@@ -24,8 +24,6 @@ final class Terms {
   private static final Pattern PER_UNIT =
       Pattern.compile("(?i)(?!.*(total|ship|freight|deliver)).*(price|cost|rate).*");
 
-  private static final Pattern TIME = Pattern.compile("(?i)date|time");
-
   private final JoinReader joins;
 
   // What is known of the items of subqueries, each of which many others may read.
@@ -117,9 +115,9 @@ final class Terms {
     return !value.any(
         part ->
             (part instanceof Call && !keepsAmounts(part))
-                || (part instanceof Cast cast && TIME.matcher(cast.type()).find())
+                || (part instanceof Cast cast && Types.isTime(cast.type()))
                 || joins.analysis().copyOf(part).stream()
-                    .anyMatch(column -> TIME.matcher(column.type()).find()));
+                    .anyMatch(column -> Types.isTime(column.type())));
   }
 
   /** {@code freight / count(*) OVER (PARTITION BY o.id)} is divided up so as to be repeated. */

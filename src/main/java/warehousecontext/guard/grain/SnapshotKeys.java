@@ -14,17 +14,22 @@ import warehousecontext.catalog.Table;
  *
  * <p>{@code stock(id, product_id, snapshot_date)} has each product once a day.
  */
-final class Snapshots {
+final class SnapshotKeys {
   private static final Pattern TAKEN =
       Pattern.compile("(?i)(snapshot|as_?of)_?(date|day|dt|week|month|at|ts|time)|as_?of");
 
-  private Snapshots() {}
+  private SnapshotKeys() {}
 
   /** Its foreign keys with the date of the snapshot, unless it declares a grain of its own. */
-  static List<Set<String>> keysOf(Table table) {
-    List<String> things =
-        table.foreignKeys().stream().flatMap(key -> key.columns().stream()).toList();
-    if (things.isEmpty() || table.keys().stream().anyMatch(key -> key.size() > 1)) {
+  static List<Set<String>> of(Table table) {
+    return table.keys().stream().anyMatch(key -> key.size() > 1)
+        ? List.of()
+        : of(table, table.foreignKeys().stream().flatMap(key -> key.columns().stream()).toList());
+  }
+
+  /** The columns that refer to other tables, with the date of the snapshot. */
+  static List<Set<String>> of(Table table, List<String> things) {
+    if (things.isEmpty()) {
       return List.of();
     }
     return table.columns().stream()

@@ -3,13 +3,19 @@ package warehousecontext.guard.grain;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Tells the casts after which a key is still a key. */
-final class LosslessCasts {
+/** What the name of a type tells, in any dialect. */
+final class Types {
   private static final Set<String> TEXTS = Set.of("TEXT", "VARCHAR", "STRING");
   private static final Pattern INTEGER = Pattern.compile("(?i)(tiny|small|big)?int(eger|[248])?");
   private static final Pattern SPELLED_ONE_WAY = Pattern.compile("(?i)uuid|text|varchar|string");
+  private static final Pattern TIME = Pattern.compile("(?i)date|time");
 
-  private LosslessCasts() {}
+  private Types() {}
+
+  /** Whether it is a date, a time or both. */
+  static boolean isTime(String type) {
+    return TIME.matcher(type).find();
+  }
 
   /** Whether values of the stored type {@code from} that differ still do as a {@code to}. */
   static boolean keepsApart(String from, String to) {
