@@ -17,6 +17,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 import warehousecontext.catalog.CatalogException;
 import warehousecontext.guard.Refusal;
 import warehousecontext.mcp.StdioServer;
@@ -129,7 +130,10 @@ public final class Main {
   private static int badOption(ParameterException problem, String[] args) {
     PrintWriter err = problem.getCommandLine().getErr();
     err.println(PROGRAM + ": " + problem.getMessage());
-    CommandLine.UnmatchedArgumentException.printSuggestions(problem, err);
+    if (problem instanceof UnmatchedArgumentException stray) {
+      stray.printSuggestions(err);
+      stray.getUnmatched().forEach(word -> DatabaseFiles.advice(word).ifPresent(err::println));
+    }
     err.println("Run with --help for the options.");
     return ExitCode.USAGE;
   }

@@ -274,6 +274,9 @@ final class Options {
       String cause = Files.exists(file) ? " is not a file" : " does not exist";
       throw new BadUsage("--" + backend() + " " + file.toAbsolutePath() + cause);
     }
+    if (DatabaseFiles.kindOf(file.toFile()).orElse(backend()) != backend()) {
+      throw new BadUsage(DatabaseFiles.advice(file.toString()).orElseThrow());
+    }
     return file;
   }
 

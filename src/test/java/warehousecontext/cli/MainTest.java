@@ -31,6 +31,7 @@ class MainTest {
             + " 'b@example.org')) t(id, city, email)");
     Files.writeString(folder.resolve("bad.yaml"), "tables:\n  people:\n    ownr: me\n");
     Files.writeString(folder.resolve("bad.json"), "{");
+    Files.writeString(folder.resolve("shop.db"), "SQLite format 3\0");
   }
 
   /** Runs a command line in which {@code ~/} stands for the test's folder. */
@@ -85,6 +86,9 @@ class MainTest {
           --backend db2                          | db2
           --duckdb ~/missing.duckdb              | missing.duckdb does not exist
           --demo --catalgo x                     | --catalog
+          install cursor ~/shop.duckdb           | so write --duckdb
+          --sqlite ~/shop.duckdb                 | so write --duckdb
+          --duckdb ~/shop.db                     | so write --sqlite
           --demo --max-rows 0                    | --max-rows must be from 1
           --demo --timeout soon                  | soon
           --demo --duckdb-memory lots            | a size like 512MB

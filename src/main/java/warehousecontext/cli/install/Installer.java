@@ -26,11 +26,8 @@ public final class Installer {
       @Nullable Pattern settingNames,
       @Nullable Path envFile) {}
 
-  private static final Pattern NO_NAME = Pattern.compile("(?!)");
-
   private final Machine machine = Machine.current();
   private final Server server;
-  private final Pattern settingNames;
   private final Registration registration;
   private final Client client;
   private final PrintStream log;
@@ -38,7 +35,6 @@ public final class Installer {
   public Installer(Client client, Server server, PrintStream log) {
     this.client = client;
     this.server = server;
-    this.settingNames = server.settingNames() == null ? NO_NAME : server.settingNames();
     this.registration = new Registration(machine, client, server.name());
     this.log = log;
   }
@@ -55,7 +51,7 @@ public final class Installer {
 
   /** Installs the server and gives it to the client. Returns what to tell the user. */
   public String register() throws IOException, InterruptedException {
-    registration.check(settingNames);
+    registration.check(server.settingNames());
     try (Copies copies = new Copies(machine.installFolder())) {
       Path folder = copies.add(server.name(), registration.file());
       if (registration.put(prepare(folder, registration.savedSettings().orElse(null)))) {
@@ -73,7 +69,8 @@ public final class Installer {
     SlimJar.copy(ownJar(), folder.resolve(Copies.JAR), server.unusedPackages());
     Path envFile = null;
     List<String> notes = new ArrayList<>(List.of("The server is in " + folder + "."));
-    if (server.settingNames() != null) {
+    Pattern settingNames = server.settingNames();
+    if (settingNames != null) {
       ShellSettings settings =
           new ShellSettings(settingNames, machine.environment(), server.envFile(), earlierSettings);
       envFile = settings.file(folder);

@@ -1,5 +1,7 @@
 package warehousecontext.cli.install;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -20,6 +22,9 @@ final class JsonSyntax implements Syntax {
   static final JsonSyntax WITH_COMMENTS = new JsonSyntax(true);
 
   private static final Pattern FIRST_INDENT = Pattern.compile("(?m)^([ \\t]+)\"");
+  private static final Pattern STRING_OR_COMMENT =
+      Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|(//[^\r\n]*|/\\*(?s:.*?)\\*/)");
+  private static final Pattern BLANK_TO_LINE_END = Pattern.compile("\\h*\\R");
 
   private final JsonMapper mapper;
 
@@ -54,6 +59,7 @@ final class JsonSyntax implements Syntax {
       boolean empty = true;
       while (parser.nextToken() == JsonToken.FIELD_NAME) {
         boolean onPath = parser.currentName().equals(path.get(depth));
+        int member = offset(parser);
         parser.nextToken();
         int start = offset(parser);
         if (onPath && depth < parents.size()) {
@@ -68,7 +74,14 @@ final class JsonSyntax implements Syntax {
         parser.skipChildren().finishToken();
         if (onPath) {
           int end = (int) parser.currentLocation().getCharOffset();
-          return text.substring(0, start) + written(value, text, depth + 1) + text.substring(end);
+          String newLine = newLine(text, depth + 1);
+          return text.substring(0, member)
+              + Syntax.comments(text.substring(start, end), STRING_OR_COMMENT)
+                  .map(comment -> comment + newLine)
+                  .collect(joining())
+              + text.substring(member, start)
+              + written(value, text, depth + 1)
+              + text.substring(end);
         }
         empty = false;
       }
@@ -77,10 +90,14 @@ final class JsonSyntax implements Syntax {
       for (int i = parents.size(); i > depth; i--) {
         nested = mapper.createObjectNode().set(path.get(i), nested);
       }
+      String rest = text.substring(inside);
+      if (!BLANK_TO_LINE_END.matcher(rest).lookingAt()) {
+        rest = newLine(text, empty ? depth : depth + 1) + rest.stripLeading();
+      }
       return text.substring(0, inside)
           + member(path.get(depth), nested, text, depth + 1)
-          + (empty ? newLine(text, depth) : ",")
-          + text.substring(inside);
+          + (empty ? "" : ",")
+          + rest;
     }
   }
 

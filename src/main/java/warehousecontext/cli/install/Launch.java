@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.warehouse.process.Launcher;
@@ -36,7 +37,7 @@ final class Launch {
   private final String java;
   private final Path folder;
   private final List<String> options;
-  private final Pattern settingNames;
+  private final Predicate<String> onlyInTheShell;
 
   /** Many clients pass on no locale, and without one Java reads only ASCII in paths and options. */
   private final Map<String, String> locale;
@@ -47,11 +48,13 @@ final class Launch {
       Path folder,
       List<String> options,
       @Nullable Path envFile,
-      Pattern settingNames) {
+      @Nullable Pattern settingNames) {
     this.java = java;
     this.folder = folder;
     this.options = new ArrayList<>(options);
-    this.settingNames = settingNames;
+    Predicate<String> shellsOwn = SHELLS_OWN.asMatchPredicate();
+    this.onlyInTheShell =
+        settingNames == null ? shellsOwn : shellsOwn.or(settingNames.asMatchPredicate());
     String settings = "";
     if (envFile != null) {
       this.options.addAll(List.of("--env-file", envFile.toString()));
@@ -135,9 +138,7 @@ final class Launch {
   private ProcessBuilder asAClient(Entry entry) {
     ProcessBuilder command = new ProcessBuilder(entry.words()).directory(folder.toFile());
     Map<String, String> environment = command.environment();
-    environment
-        .keySet()
-        .removeIf(SHELLS_OWN.asMatchPredicate().or(settingNames.asMatchPredicate()));
+    environment.keySet().removeIf(onlyInTheShell);
     environment.putAll(entry.env());
     return command;
   }

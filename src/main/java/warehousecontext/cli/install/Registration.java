@@ -1,6 +1,7 @@
 package warehousecontext.cli.install;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Puts one named entry in a client's configuration. */
 final class Registration {
@@ -37,22 +39,31 @@ final class Registration {
         .findFirst();
   }
 
-  /** Throws {@link CannotInstall} if the file is unreadable, or an old entry is in the way. */
-  void check(Pattern settingNames) {
-    config.entry(name).ifPresent(old -> checkReplaceable(old, settingNames));
-  }
-
-  private void checkReplaceable(JsonNode old, Pattern settingNames) {
-    String where = "the entry " + name + " in " + file();
+  /**
+   * Throws {@link CannotInstall} if the file is unreadable, or an old entry is in the way.
+   *
+   * @param settingNames the variables that the backend reads, or null for a file
+   */
+  void check(@Nullable Pattern settingNames) {
+    JsonNode old = config.entry(name).orElse(MissingNode.getInstance());
     if (old.has("url")) {
-      throw new CannotInstall(where + " is a remote server; remove it, or choose another --name");
+      throw inTheWay("is a remote server; remove it, or choose another --name");
+    }
+    if (settingNames == null) {
+      return;
+    }
+    if (old.has("envFile")) {
+      throw inTheWay("has an envFile, which would win; remove it, and give that as --env-file");
     }
     for (String variable : (Iterable<String>) old.path("env")::fieldNames) {
       if (settingNames.matcher(variable).matches()) {
-        throw new CannotInstall(
-            where + " sets " + variable + ", which would win over an env file; move it to one");
+        throw inTheWay("sets " + variable + ", which would win over an env file; move it to one");
       }
     }
+  }
+
+  private CannotInstall inTheWay(String why) {
+    return new CannotInstall("the entry " + name + " in " + file() + " " + why);
   }
 
   /**

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The language of a configuration file. It edits the text, so comments and layout are kept. */
 sealed interface Syntax permits JsonSyntax, TomlSyntax {
@@ -31,6 +33,15 @@ sealed interface Syntax permits JsonSyntax, TomlSyntax {
       node = node.path(key);
     }
     return node;
+  }
+
+  /**
+   * The comments in a part of the text that is about to be replaced.
+   *
+   * @param tokens matches each string, and each comment as its first group
+   */
+  static Stream<String> comments(String part, Pattern tokens) {
+    return tokens.matcher(part).results().flatMap(token -> Stream.ofNullable(token.group(1)));
   }
 
   static String lineEnd(String text) {

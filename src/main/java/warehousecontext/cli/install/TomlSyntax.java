@@ -9,10 +9,15 @@ import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** TOML, in which the object that is edited has a {@code [header]} of its own or is missing. */
 final class TomlSyntax implements Syntax {
+  private static final Pattern STRING_OR_COMMENT =
+      Pattern.compile(
+          "(?s)\"{3}.*?\"{3,5}|'{3}.*?'{3,5}|\"(?:[^\"\\\\]|\\\\.)*+\"|'[^']*'|(#[^\r\n]*)");
+
   /** A header, a key with its value, or a line with neither, and what that alone parses to. */
   private record Statement(String text, JsonNode tree) {
     boolean isHeader() {
@@ -48,6 +53,8 @@ final class TomlSyntax implements Syntax {
     for (Statement statement : statements) {
       inside = statement.isHeader() ? statement.opens(parents) : inside;
       if (inside && !statement.isHeader() && statement.tree().has(key)) {
+        Syntax.comments(statement.text(), STRING_OR_COMMENT)
+            .forEach(comment -> edited.append(comment).append(end));
         edited.append(line);
         line = "";
         continue;

@@ -99,6 +99,32 @@ class ConfigFileTest {
   }
 
   @Test
+  void theCommentsInAReplacedValueMoveAboveIt() throws IOException {
+    String json =
+        """
+        {
+          "servers": {"w": {
+              "type": "stdio", "command": "java",
+              "args": ["http://a\\"", /* one */ "b" // two
+              ]}}}
+        """;
+    String toml = "[mcp_servers.w]\ncommand = 'a#b' # one\nargs = [\n  \"#\", # it's two\n]\n";
+
+    assertThat(edited(Client.VSCODE, json, PLAIN))
+        .endsWith("\"java\",\n      /* one */\n      // two\n      \"args\": [\"--demo\"]}}}\n");
+    assertThat(edited(Client.CODEX, toml, PLAIN))
+        .isEqualTo("[mcp_servers.w]\n# one\ncommand = \"java\"\n# it's two\nargs = [\"--demo\"]\n");
+  }
+
+  @Test
+  void oneLineBreakFollowsANewEntry() throws IOException {
+    assertThat(edited(Client.VSCODE, "{\"servers\": { \"x\": {} }}", PLAIN))
+        .endsWith("\n    },\n    \"x\": {} }}");
+    assertThat(edited(Client.VSCODE, "{\n  \"servers\": {\n  }\n}", PLAIN))
+        .endsWith("\n    }\n  }\n}");
+  }
+
+  @Test
   void aLargeFileIsEditedInTheRightPlace() throws IOException {
     String history = "{\"history\": \"" + "é😀".repeat(100_000) + "\",\r\n \"mcpServers\": {";
 

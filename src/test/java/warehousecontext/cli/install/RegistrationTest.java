@@ -99,6 +99,7 @@ class RegistrationTest {
           """
           {"url": "http://localhost/mcp"}      | another --name
           {"env": {"DATABASE_URL": "hunter2"}} | sets DATABASE_URL
+          {"envFile": "other.env"}             | as --env-file
           """)
   void anEntryThatWouldReachAnotherWarehouseIsAnError(String old, String why) throws IOException {
     Files.writeString(home.resolve(".claude.json"), "{\"mcpServers\": {\"w\": " + old + "}}");
