@@ -129,7 +129,7 @@ final class Descriptions {
   private static List<Column> matching(Table table, @Nullable String search) {
     return search == null || search.isBlank()
         ? table.visibleColumns()
-        : new Search.Columns(search).in(table);
+        : new Search.Columns(search).in(table).all();
   }
 
   private static ColumnEntry entry(

@@ -4,6 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.search.Ranking;
 import warehousecontext.catalog.search.Search;
 import warehousecontext.context.reply.ReplySpace;
 import warehousecontext.context.reply.TableDescription.ExampleEntry;
@@ -39,12 +40,18 @@ final class Listing {
   static TableList page(Snapshot snapshot, @Nullable String search, int limit, int offset) {
     Catalog catalog = snapshot.listed();
     String words = search == null ? "" : search.strip();
-    List<Table> found = words.isEmpty() ? catalog.tables() : snapshot.search().tables(words);
+    Ranking<Table> ranking =
+        words.isEmpty()
+            ? new Ranking<>(catalog.tables(), catalog.tables().size())
+            : snapshot.search().tables(words);
+    List<Table> found = ranking.all();
     boolean leads = !words.isEmpty() && offset == 0;
     List<Term> terms = leads ? terms(snapshot, words) : List.of();
     List<MetricHit> metrics = leads ? metrics(snapshot, words) : List.of();
     List<ExampleEntry> examples = leads ? examples(snapshot, words) : List.of();
-    int end = (int) Math.min(found.size(), (long) offset + limit);
+    // Weak matches start a page of their own, which an agent seldom needs to read.
+    int last = offset < ranking.strong() ? ranking.strong() : found.size();
+    int end = (int) Math.min(last, (long) offset + limit);
     Search.Columns columns = new Search.Columns(words);
     List<Entry> page =
         ReplySpace.after(
@@ -73,7 +80,7 @@ final class Listing {
   }
 
   private static List<MetricHit> metrics(Snapshot snapshot, String words) {
-    return snapshot.search().metrics(words).stream()
+    return snapshot.search().metrics(words).withoutWeak().stream()
         .limit(MOST_METRICS)
         .map(
             hit ->
@@ -88,8 +95,7 @@ final class Listing {
   /** Each is whole or left out, since part of a query is no example. */
   private static List<ExampleEntry> examples(Snapshot snapshot, String words) {
     return snapshot.search().examples(words).stream()
-        .map(hit -> new ExampleEntry(hit.item().question(), hit.item().sql()))
-        .distinct()
+        .map(example -> new ExampleEntry(example.question(), example.sql()))
         .limit(MOST_EXAMPLES)
         .filter(new ReplySpace(EXAMPLES_BYTES)::admits)
         .toList();
@@ -97,7 +103,7 @@ final class Listing {
 
   private static Entry entry(Snapshot snapshot, Table table, Search.Columns columns) {
     List<String> matched =
-        columns.in(table).stream()
+        columns.in(table).withoutWeak().stream()
             .limit(MATCHED_COLUMNS)
             .map(column -> snapshot.display(column.name()))
             .toList();

@@ -69,7 +69,7 @@ final class MetricDescriptions {
     }
     Map<String, List<MetricDefinition>> byName =
         listed.stream().collect(Collectors.groupingBy(MetricDefinition::name));
-    return snapshot.search().metrics(words).stream()
+    return snapshot.search().metrics(words).all().stream()
         .flatMap(found -> byName.getOrDefault(found.metric().name(), List.of()).stream())
         .distinct()
         .toList();
@@ -95,7 +95,7 @@ final class MetricDescriptions {
   private static Stream<ColumnEntry> dimensions(List<Column> shared, String words) {
     TableBuilder table = Table.builder("", NAME);
     shared.forEach(table::column);
-    return (words.isEmpty() ? shared : new Search.Columns(words).in(table.build()))
+    return (words.isEmpty() ? shared : new Search.Columns(words).in(table.build()).all())
         .stream()
             .map(
                 column ->

@@ -111,21 +111,28 @@ final class Queries {
     FirstRows first = new FirstRows(sinkFor.apply(columns(query)), maxBytes);
     Tally tally = warehouse.export(query, first, cancellation);
     Rows start = first.of(tally);
-    QueryResult about =
-        result(query, start, warnings(guarded.snapshot(), query, start, cancellation));
+    List<Warning> warnings = warnings(guarded.snapshot(), query, start, cancellation);
     return new ExportResult(
         true,
         null,
         tally.rows(),
         tally.truncated(),
-        about.masked(),
-        about.warnings(),
-        about.sqlExecuted(),
-        about.wholeSql());
+        masked(query),
+        withCuts(warnings, query, start),
+        shownSql(query),
+        query.sql());
   }
 
   private static List<String> columns(GuardedQuery query) {
     return query.outputs().stream().map(Output::name).toList();
+  }
+
+  private static List<String> masked(GuardedQuery query) {
+    return query.outputs().stream().filter(Output::masked).map(Output::name).toList();
+  }
+
+  private String shownSql(GuardedQuery query) {
+    return Text.fit(query.sql(), maxBytes / 4);
   }
 
   private <T> T untilUnchanged(Supplier<T> attempt) {
@@ -175,13 +182,8 @@ final class Queries {
     List<Warning> warnings = new ArrayList<>(query.warnings());
     List<Table> tables =
         query.tables().stream().flatMap(name -> snapshot.catalog().table(name).stream()).toList();
-    List<FreshnessChecks.Staleness> staleness =
-        freshness.of(snapshot, tables, deadline, cancellation);
-    for (int i = 0; i < tables.size(); i++) {
-      TableWarnings about = new TableWarnings(snapshot, tables.get(i));
-      warnings.addAll(about.known());
-      about.stale(staleness.get(i)).ifPresent(warnings::add);
-    }
+    tables.forEach(table -> warnings.addAll(new TableWarnings(snapshot, table).known()));
+    warnings.addAll(freshness.warnings(snapshot, tables, deadline, cancellation));
     Misses misses = new Misses(probes, snapshot, deadline, cancellation);
     query.suspects().ifPresent(suspects -> warnings.addAll(misses.in(suspects, rows)));
     return warnings;
@@ -211,7 +213,20 @@ final class Queries {
     return result(query, rows.first(fitting), warnings);
   }
 
-  private QueryResult result(GuardedQuery query, Rows rows, List<Warning> aboutQuery) {
+  private QueryResult result(GuardedQuery query, Rows rows, List<Warning> warnings) {
+    return new QueryResult(
+        true,
+        columns(query),
+        rows.values(),
+        rows.truncated(),
+        masked(query),
+        withCuts(warnings, query, rows),
+        shownSql(query),
+        query.sql());
+  }
+
+  /** With a warning for each thing that a reply of these rows leaves out. */
+  private List<Warning> withCuts(List<Warning> aboutQuery, GuardedQuery query, Rows rows) {
     List<Warning> warnings = new ArrayList<>(aboutQuery);
     if (rows.cellsCut()) {
       String message = "Values over " + maxCellChars + " characters were cut. Select a part.";
@@ -220,19 +235,10 @@ final class Queries {
     if (rows.redacted()) {
       warnings.add(REDACTED);
     }
-    String sql = Text.fit(query.sql(), maxBytes / 4);
-    if (!sql.equals(query.sql())) {
+    if (!shownSql(query).equals(query.sql())) {
       warnings.add(new Warning("sql_cut", "sql_executed is cut short. The whole query ran."));
     }
-    return new QueryResult(
-        true,
-        columns(query),
-        rows.values(),
-        rows.truncated(),
-        query.outputs().stream().filter(Output::masked).map(Output::name).toList(),
-        warnings,
-        sql,
-        query.sql());
+    return warnings;
   }
 
   /** The rows are measured apart, which is quicker than writing them. */

@@ -56,7 +56,10 @@ final class CatalogBenchmark {
   private static int search(Search index, int round) {
     String words = "daily " + AREAS.get(round % AREAS.size()) + " measures for feed " + round;
     Search.Columns columns = new Search.Columns(words);
-    return index.tables(words).stream().limit(50).mapToInt(table -> columns.in(table).size()).sum();
+    return index.tables(words).all().stream()
+        .limit(50)
+        .mapToInt(table -> columns.in(table).strong())
+        .sum();
   }
 
   private static Table table(int i) {

@@ -21,9 +21,9 @@ import warehousecontext.sql.TableName;
 
 /**
  * Prints how often a question, used as the search, puts all the tables of its reference SQL in the
- * first ten. The argument is a folder with {@code databases/NAME.postgres.sql}, each served as a
- * schema, and {@code postgres.jsonl}, whose lines have {@code db}, {@code question} and {@code
- * sql}.
+ * first ten of the first page. The argument is a folder with {@code databases/NAME.postgres.sql},
+ * each served as a schema, and {@code postgres.jsonl}, whose lines have {@code db}, {@code
+ * question} and {@code sql}.
  */
 final class SearchRecall {
   private static final Pattern CREATE =
@@ -50,7 +50,8 @@ final class SearchRecall {
       questions.add(new Question(each.path("question").asText(), tables));
     }
     System.out.println(catalog.tables().size() + " tables, " + questions.size() + " questions");
-    report("search", questions, new Search(catalog)::tables);
+    Search search = new Search(catalog);
+    report("search", questions, text -> search.tables(text).withoutWeak());
     report("substring", questions, text -> bySubstring(catalog, text));
   }
 

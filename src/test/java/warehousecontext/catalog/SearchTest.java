@@ -108,7 +108,7 @@ class SearchTest {
 
   @Test
   void columnsRankByNameBeforeDescription() {
-    assertThat(new Search.Columns("loyalty name tax").in(Shop.get(shop, "customers")))
+    assertThat(new Search.Columns("loyalty name tax").in(Shop.get(shop, "customers")).all())
         .extracting(Column::name)
         .containsExactly("name", "tier");
   }
@@ -120,7 +120,18 @@ class SearchTest {
         .containsExactly("net revenue", "margin");
   }
 
+  @Test
+  void aDefinitionThatSharesOnlyAStrayWordOfItsMeaningIsLeftOut() {
+    assertThat(new Search(shop).definitions("margin on orders by region"))
+        .extracting(Definition::term)
+        .containsExactly("margin");
+    assertThat(new Search(shop).definitions("paid orders"))
+        .extracting(Definition::term)
+        .startsWith("net revenue");
+  }
+
   private static List<String> found(Catalog catalog, String words) {
-    return new Search(catalog).tables(words).stream().map(table -> table.name().name()).toList();
+    return new Search(catalog)
+        .tables(words).all().stream().map(table -> table.name().name()).toList();
   }
 }

@@ -17,7 +17,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.context.reply.Freshness;
 import warehousecontext.context.reply.Json;
 import warehousecontext.context.reply.QueryResult;
-import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -107,7 +106,7 @@ class FreshnessTest {
 
     assertThat(report.status()).isEqualTo("fresh");
     assertThat(report.staleUpstream()).containsExactly("loads");
-    assertThat(result.warnings()).map(Warning::code).containsExactly("stale", "stale");
+    assertThat(result.warnings()).singleElement().asString().contains("report is built from loads");
     assertThat(warehouse.queries()).containsExactly(result.sqlExecuted());
   }
 

@@ -32,6 +32,26 @@ import warehousecontext.warehouse.Cancellation;
 class PagingTest {
   private static final String WORDY = "ship 🚢 \"é\"\u0001\n".repeat(2_000);
 
+  @Test
+  void weakMatchesStartAPageOfTheirOwn() {
+    Table refunds = Table.builder("main", "customer_refunds").column("id", "INT").build();
+    Table stores =
+        Table.builder("main", "stores")
+            .column(Column.of("size", "INT").withDescription("Customers a day."))
+            .build();
+    Snapshot snapshot =
+        new Snapshot(
+            Catalog.of(Metadata.of("d", "main", refunds, stores), Dialect.named("duckdb")));
+
+    TableList first = Listing.page(snapshot, "customer refunds", 50, 0);
+
+    assertThat(first.tables()).map(TableList.Entry::table).containsExactly("customer_refunds");
+    assertThat(first.total()).isEqualTo(2);
+    assertThat(Listing.page(snapshot, "customer refunds", 50, first.nextOffset()).tables())
+        .map(TableList.Entry::table)
+        .containsExactly("stores");
+  }
+
   private static Snapshot snapshot(List<Table> tables) {
     Metadata metadata = new Metadata("db", List.of("main"), tables, Set.of());
     return new Snapshot(Catalog.of(metadata, Dialect.named("duckdb")));

@@ -113,6 +113,14 @@ class TableWarningsTest {
     assertThat(warnings(table)).singleElement().asString().contains("stale", "built from feed");
   }
 
+  @Test
+  void aStaleTableIsDatedOnceHoweverOftenAQueryReachesIt() {
+    assertThat(warnings("feed, mart, on_mart"))
+        .singleElement()
+        .asString()
+        .contains("mart, on_mart are built from feed, which was last updated at 2020");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"on_unserved", "on_hidden", "from_afar"})
   void aStaleSourceThatAgentsCannotSeeIsNeitherNamedNorDated(String table) {

@@ -228,7 +228,7 @@ class MetricsTest {
 
   @Test
   void searchFindsAMetricThatNoTableHas() {
-    assertThat(new Search(STAR.catalog(Pool.DUCKDB, "memory", "main")).metrics("given back"))
+    assertThat(new Search(STAR.catalog(Pool.DUCKDB, "memory", "main")).metrics("given back").all())
         .extracting(found -> found.metric().name())
         .containsExactly("refund_rate");
   }

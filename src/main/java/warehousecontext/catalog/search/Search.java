@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
@@ -28,13 +27,10 @@ public final class Search {
   private final WordIndex<Table> tables;
   private final WordIndex<Definition> definitions;
   private final WordIndex<FoundMetric> metrics;
-  private final WordIndex<Of<Example>> examples;
+  private final WordIndex<Example> examples;
 
   /** A metric with its table, or with none if only {@code metrics()} can compute it. */
   public record FoundMetric(@Nullable Table table, Metric metric) {}
-
-  /** Something that belongs to a table. */
-  public record Of<T>(Table table, T item) {}
 
   public Search(Catalog catalog) {
     visible = catalog.tables();
@@ -68,15 +64,19 @@ public final class Search {
             stemmer::stems);
     examples =
         new WordIndex<>(
-            parts(preferredFirst, table -> table.meaning().examples()),
-            (example, text) -> text.add(Place.DESCRIPTION, example.item().question()),
+            preferredFirst.stream()
+                .flatMap(table -> table.meaning().examples().stream())
+                .distinct()
+                .toList(),
+            (example, text) -> text.add(Place.DESCRIPTION, example.question()),
             stemmer::stems);
   }
 
   private static List<FoundMetric> metrics(List<Table> tables, SemanticLayer semantics) {
     List<FoundMetric> all = new ArrayList<>();
-    parts(tables, table -> table.meaning().metrics())
-        .forEach(own -> all.add(new FoundMetric(own.table, own.item)));
+    for (Table table : tables) {
+      table.meaning().metrics().forEach(own -> all.add(new FoundMetric(table, own)));
+    }
     Set<String> names =
         all.stream().map(f -> Words.lower(f.metric.name())).collect(Collectors.toSet());
     for (MetricDefinition each : semantics.metrics()) {
@@ -89,19 +89,13 @@ public final class Search {
     return all;
   }
 
-  private static <T> List<Of<T>> parts(List<Table> tables, Function<Table, List<T>> partsOf) {
-    return tables.stream()
-        .flatMap(table -> partsOf.apply(table).stream().map(part -> new Of<>(table, part)))
-        .toList();
-  }
-
   /**
    * The tables that match, best first. Among equals, certified lead and deprecated trail. If none
    * does, those that match a near spelling.
    */
-  public List<Table> tables(String words) {
-    List<Table> found = tables.search(WordIndex.sought(words));
-    return found.isEmpty() ? tables.search(WordIndex.sought(respelled(words))) : found;
+  public Ranking<Table> tables(String words) {
+    Ranking<Table> found = tables.search(WordIndex.sought(words));
+    return found.all().isEmpty() ? tables.search(WordIndex.sought(respelled(words))) : found;
   }
 
   /** The words of table names that these may be misspellings of. A misspelt word stems badly. */
@@ -124,15 +118,15 @@ public final class Search {
   }
 
   public List<Definition> definitions(String words) {
-    return definitions.search(WordIndex.sought(words));
+    return definitions.about(WordIndex.sought(words)).withoutWeak();
   }
 
-  public List<FoundMetric> metrics(String words) {
-    return metrics.search(WordIndex.sought(words));
+  public Ranking<FoundMetric> metrics(String words) {
+    return metrics.about(WordIndex.sought(words));
   }
 
-  public List<Of<Example>> examples(String words) {
-    return examples.search(WordIndex.sought(words));
+  public List<Example> examples(String words) {
+    return examples.about(WordIndex.sought(words)).withoutWeak();
   }
 
   /** One search of the columns of table after table, for one thread. */
@@ -147,10 +141,10 @@ public final class Search {
       sought = WordIndex.sought(words);
     }
 
-    /** The visible columns that match, best first. */
-    public List<Column> in(Table table) {
+    /** The visible columns that match. */
+    public Ranking<Column> in(Table table) {
       if (sought.isEmpty()) {
-        return List.of();
+        return new Ranking<>(List.of(), 0);
       }
       return new WordIndex<>(
               table.visibleColumns(),

@@ -26,6 +26,9 @@ final class WordIndex<T> {
   private static final double PART_OF_A_WORD = 0.45;
   private static final double WHOLE_NAME = 2;
 
+  /** The share of the best score below which a match is weak. */
+  private static final double WEAK = 0.15;
+
   /** Where in an item a word stands. A part is the name of a column or metric. */
   enum Place {
     NAME(0b0001, 4),
@@ -140,8 +143,29 @@ final class WordIndex<T> {
     return new Stemmer().telling(text).stream().limit(MAX_SEARCH_WORDS).toList();
   }
 
-  /** The items that have any of the {@link #sought} stems, best first. */
-  List<T> search(List<String> stems) {
+  /** The items that have any of the {@link #sought} stems. */
+  Ranking<T> search(List<String> stems) {
+    return ranked(scores(stems));
+  }
+
+  /**
+   * As {@link #search}, less the items that have only a stray word of it: none in a name, and under
+   * half of them elsewhere.
+   */
+  Ranking<T> about(List<String> stems) {
+    double[] scores = scores(stems);
+    double[] inName = new double[items.size()];
+    int[] shared = new int[items.size()];
+    for (String stem : stems) {
+      double[] weights = weights(stem);
+      Arrays.setAll(shared, item -> shared[item] + (weights[item] > 0 ? 1 : 0));
+      raise(inName, byStem.get(stem), 1, Place.NAME.bit);
+    }
+    Arrays.setAll(scores, i -> inName[i] > 0 || 2 * shared[i] >= stems.size() ? scores[i] : 0);
+    return ranked(scores);
+  }
+
+  private double[] scores(List<String> stems) {
     double[] scores = new double[items.size()];
     Map<String, Double> rarity = new HashMap<>();
     for (String stem : stems) {
@@ -155,7 +179,7 @@ final class WordIndex<T> {
       addTo(scores, rare, weights);
     }
     addTo(scores, WHOLE_NAME, wholeNames(rarity));
-    return ranked(scores);
+    return scores;
   }
 
   private static void addTo(double[] scores, double factor, double[] weights) {
@@ -165,7 +189,7 @@ final class WordIndex<T> {
   }
 
   /** Positive floats order as their bits do, so one primitive sort ranks by score and then item. */
-  private List<T> ranked(double[] scores) {
+  private Ranking<T> ranked(double[] scores) {
     long[] keys = new long[scores.length];
     int count = 0;
     for (int item = 0; item < scores.length; item++) {
@@ -175,10 +199,12 @@ final class WordIndex<T> {
     }
     Arrays.sort(keys, 0, count);
     List<T> ranked = new ArrayList<>(count);
+    int strong = 0;
     for (int i = 0; i < count; i++) {
       ranked.add(items.get((int) keys[i]));
+      strong += scores[(int) keys[i]] >= WEAK * scores[(int) keys[0]] ? 1 : 0;
     }
-    return ranked;
+    return new Ranking<>(ranked, strong);
   }
 
   /** How strongly each item has the stem, whole or, as in {@code sbcustomer}, inside a name. */

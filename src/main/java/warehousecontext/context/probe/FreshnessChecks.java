@@ -26,6 +26,7 @@ import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.context.snapshot.Snapshots;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
+import warehousecontext.guard.Warning;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
@@ -72,7 +73,8 @@ public final class FreshnessChecks {
    * @param sources the visible ones, nearest first
    * @param unnamed whether a source is stale that no agent may be told of
    */
-  public record Staleness(@Nullable Freshness own, List<Freshness> sources, boolean unnamed) {}
+  record Staleness(
+      String table, @Nullable Freshness own, List<Freshness> sources, boolean unnamed) {}
 
   public FreshnessChecks(
       Warehouse warehouse,
@@ -110,10 +112,10 @@ public final class FreshnessChecks {
   }
 
   /**
-   * What is known of each of these tables after a short wait. A check that takes longer goes on for
-   * a later call, and one that fails never costs an answer.
+   * The warnings that these tables bring, by what is known after a short wait. A check that takes
+   * longer goes on for a later call, and one that fails never costs an answer.
    */
-  public List<Staleness> of(
+  public List<Warning> warnings(
       Snapshot snapshot, List<Table> tables, Deadline deadline, Cancellation cancellation) {
     List<List<Table>> sources = tables.stream().map(one -> Beneath.sources(snapshot, one)).toList();
     Map<TableName, Memo<Freshness>> memos = new LinkedHashMap<>();
@@ -128,7 +130,8 @@ public final class FreshnessChecks {
         (name, memo) ->
             memo.awaited(Background.PATIENCE, deadline, cancellation)
                 .ifPresent(found -> verdicts.put(name, found)));
-    return sources.stream().map(all -> staleness(snapshot, all, verdicts)).toList();
+    return StaleWarnings.of(
+        sources.stream().map(all -> staleness(snapshot, all, verdicts)).toList());
   }
 
   private static List<Table> expected(Stream<Table> sources) {
@@ -157,7 +160,8 @@ public final class FreshnessChecks {
         unnamed |= ifStale.apply(source).isPresent();
       }
     }
-    return new Staleness(ifStale.apply(tables.get(0)).orElse(null), named, unnamed);
+    return new Staleness(
+        snapshot.display(tables.get(0)), ifStale.apply(tables.get(0)).orElse(null), named, unnamed);
   }
 
   private Memo<Freshness> renewed(Snapshot snapshot, Table table) {

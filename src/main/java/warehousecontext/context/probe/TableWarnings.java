@@ -3,11 +3,9 @@ package warehousecontext.context.probe;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import warehousecontext.catalog.RowSecurity;
 import warehousecontext.catalog.Status;
 import warehousecontext.catalog.Table;
-import warehousecontext.context.reply.Freshness;
 import warehousecontext.context.reply.Text;
 import warehousecontext.context.snapshot.Beneath;
 import warehousecontext.context.snapshot.Snapshot;
@@ -18,7 +16,6 @@ import warehousecontext.guard.Warning;
  * hidden or unserved table.
  */
 public record TableWarnings(Snapshot snapshot, Table table) {
-  private static final int MOST_NAMED = 3;
 
   /** {@code deprecated} and {@code row_security}, which the catalog alone decides. */
   public List<Warning> known() {
@@ -73,37 +70,6 @@ public record TableWarnings(Snapshot snapshot, Table table) {
     return old.meaning().useInstead() == null
         ? " Look for a certified table with list_tables."
         : " Use " + Text.fit(old.meaning().useInstead(), Text.FIELD_BYTES) + " instead.";
-  }
-
-  public Optional<Warning> stale(FreshnessChecks.Staleness staleness) {
-    List<Freshness> sources = staleness.sources();
-    String fact;
-    if (staleness.own() != null) {
-      fact = late(staleness.own());
-    } else if (!sources.isEmpty()) {
-      String others =
-          sources.stream()
-              .skip(1)
-              .limit(MOST_NAMED)
-              .map(Freshness::table)
-              .collect(Collectors.joining(", "));
-      fact =
-          " is built from "
-              + sources.get(0).table()
-              + ", which"
-              + late(sources.get(0))
-              + (others.isEmpty() ? "" : " Also stale: " + others + ".");
-    } else if (staleness.unnamed()) {
-      fact = " is built from a source that is past its expected freshness.";
-    } else {
-      return Optional.empty();
-    }
-    return Optional.of(new Warning("stale", name() + fact + " Say so in your answer."));
-  }
-
-  private static String late(Freshness freshness) {
-    return " was last updated at %s, but is expected every %s hours."
-        .formatted(freshness.lastUpdated(), freshness.expectedHours());
   }
 
   private String name() {

@@ -102,7 +102,8 @@ class PartitionsTest {
             "refunds",
             "remarks",
             "stores");
-    assertThat(new Search(agent.catalog()).tables("memo")).containsExactly(agent.table("payments"));
+    assertThat(new Search(agent.catalog()).tables("memo").all())
+        .containsExactly(agent.table("payments"));
   }
 
   @Test
