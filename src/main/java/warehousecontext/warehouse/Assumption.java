@@ -1,6 +1,8 @@
 package warehousecontext.warehouse;
 
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
 import warehousecontext.guard.Refusal;
 
@@ -61,6 +63,10 @@ public record Assumption<C>(String claim, Test<C> test) {
       return new Verdict(Outcome.FAILED, detail);
     }
 
+    public static Verdict of(boolean held, String detail) {
+      return held ? held(detail) : failed(detail);
+    }
+
     /** The account has nothing to test it on: "no view is served". */
     public static Verdict untested(String why) {
       return new Verdict(Outcome.UNTESTED, why);
@@ -77,6 +83,11 @@ public record Assumption<C>(String claim, Test<C> test) {
         return untested("there is none");
       }
       return new Verdict(held == all ? Outcome.HELD : Outcome.FAILED, held + " of " + all);
+    }
+
+    /** The same from whether it held for each. */
+    public static Verdict ofEach(List<Boolean> held) {
+      return ofEach(Collections.frequency(held, true), held.size());
     }
   }
 }

@@ -10,9 +10,13 @@ public final class Batches {
   private Batches() {}
 
   public static <T> List<List<T>> of(List<T> all) {
+    return of(all, SIZE);
+  }
+
+  public static <T> List<List<T>> of(List<T> all, int size) {
     List<List<T>> batches = new ArrayList<>();
-    for (int from = 0; from < all.size(); from += SIZE) {
-      batches.add(all.subList(from, Math.min(all.size(), from + SIZE)));
+    for (int from = 0; from < all.size(); from += size) {
+      batches.add(all.subList(from, Math.min(all.size(), from + size)));
     }
     return batches;
   }

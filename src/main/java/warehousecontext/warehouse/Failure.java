@@ -72,7 +72,8 @@ public record Failure(String sqlState, String message, boolean valueFree) {
         : "Run parts of the query alone to find the one that fails.";
   }
 
-  boolean is(String... prefixes) {
+  /** Whether its SQLSTATE starts with any of these. */
+  public boolean is(String... prefixes) {
     return Stream.of(prefixes).anyMatch(sqlState::startsWith);
   }
 }

@@ -9,7 +9,10 @@ import java.time.OffsetTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,6 +32,18 @@ public final class Times {
       Pattern.compile(
           "(?:([-+]?\\d+) years? ?)?(?:([-+]?\\d+) mon(?:th)?s? ?)?(?:([-+]?\\d+) days? ?)?"
               + "(?:([-+]?)(\\d+):(\\d+):([\\d.]+))?");
+
+  private static final Pattern PADDING = Pattern.compile("(\\.\\d*[1-9])0*|\\.0+");
+
+  /** Those of an interval's amounts, in order. */
+  public static final List<ChronoUnit> UNITS =
+      List.of(
+          ChronoUnit.YEARS,
+          ChronoUnit.MONTHS,
+          ChronoUnit.DAYS,
+          ChronoUnit.HOURS,
+          ChronoUnit.MINUTES,
+          ChronoUnit.SECONDS);
 
   private Times() {}
 
@@ -100,7 +115,26 @@ public final class Times {
             amount(sign, parts.group(7))));
   }
 
-  /** The duration of so many years, months, days, hours, minutes and seconds. */
+  /**
+   * An interval of standard SQL, such as {@code -1-2} or {@code 3 04:05:06.7}: one sign, and
+   * amounts from the first unit on.
+   */
+  public static String interval(String text, ChronoUnit first) {
+    String sign = text.startsWith("-") ? "-" : "";
+    List<BigDecimal> amounts = new ArrayList<>(Collections.nCopies(UNITS.size(), BigDecimal.ZERO));
+    int unit = UNITS.indexOf(first);
+    for (String digits : text.substring(sign.length()).split("[- :]")) {
+      amounts.set(unit++, new BigDecimal(sign + digits));
+    }
+    return duration(amounts);
+  }
+
+  /** A time without the zeros that pad a fraction of a second to its type's precision. */
+  public static String withoutPadding(String text) {
+    return PADDING.matcher(text).replaceFirst("$1");
+  }
+
+  /** The duration of so many {@link #UNITS}. */
   public static String duration(List<BigDecimal> amounts) {
     String days = parts(amounts.subList(0, 3), "YMD");
     String clock = parts(amounts.subList(3, 6), "HMS");

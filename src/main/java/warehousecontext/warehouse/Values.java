@@ -64,6 +64,12 @@ public final class Values {
     }
   }
 
+  /** The value of a float that is written out. NaN and the infinities stay as written. */
+  public static Object real(String digits) {
+    double real = Double.parseDouble(digits);
+    return Double.isFinite(real) ? real : digits;
+  }
+
   private static Object number(Number number) {
     if (number instanceof Double || number instanceof Float) {
       // Widening 0.1f would show 0.10000000149011612, so a float goes by way of its digits.

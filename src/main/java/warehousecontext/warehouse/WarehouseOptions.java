@@ -47,13 +47,6 @@ public record WarehouseOptions(
     this(schemas, timeout, maxCellChars, maxResultBytes, timeZone, piiTags, 4, null);
   }
 
-  /** The same with a limit such as {@code 10GB}. */
-  public WarehouseOptions withMaxScan(String size) {
-    ScanLimit limit = ScanLimit.of(size).orElseThrow();
-    return new WarehouseOptions(
-        schemas, timeout, maxCellChars, maxResultBytes, timeZone, piiTags, concurrency, limit);
-  }
-
   /** The same with other bounds on one query's time and cells. */
   WarehouseOptions with(Duration time, int cellChars) {
     return new WarehouseOptions(

@@ -38,6 +38,7 @@ import warehousecontext.warehouse.Estimate.Scan;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.JdbcBackend;
 import warehousecontext.warehouse.Reading;
+import warehousecontext.warehouse.ScanLimits;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -125,14 +126,15 @@ class MaxScanTest {
   private void open(int timeoutSeconds, Planner estimates) {
     planner = estimates;
     WarehouseOptions options =
-        new WarehouseOptions(
+        ScanLimits.withMaxScan(
+            new WarehouseOptions(
                 List.of(),
                 Duration.ofSeconds(timeoutSeconds),
                 2000,
                 24_000,
                 ZoneOffset.UTC,
-                List.of())
-            .withMaxScan("10GB");
+                List.of()),
+            "10GB");
     warehouse = new Warehouse(new Billed(), options);
     context = new WarehouseContext(warehouse, options, 1000, KNOWLEDGE, Clock.systemUTC());
   }

@@ -9,13 +9,14 @@ import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
-import warehousecontext.warehouse.duckdb.DuckDbBackend;
+import warehousecontext.warehouse.duckdb.DuckDbFiles;
 
 /** A warehouse of DuckDB's dialect with no database behind it. A test supplies the answers. */
 public abstract class StubWarehouse extends Warehouse {
   protected StubWarehouse() {
     super(
-        new DuckDbBackend(Path.of("absent"), WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS);
+        DuckDbFiles.backend(Path.of("absent"), WarehouseOptions.DEFAULTS),
+        WarehouseOptions.DEFAULTS);
   }
 
   @Override

@@ -19,7 +19,7 @@ import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
-import warehousecontext.warehouse.duckdb.DuckDbBackend;
+import warehousecontext.warehouse.duckdb.DuckDbFiles;
 
 /** A real DuckDB file, with a record of the queries that reach it. */
 public final class TestWarehouse extends Warehouse {
@@ -36,7 +36,7 @@ public final class TestWarehouse extends Warehouse {
   volatile Predicate<String> slow = sql -> false;
 
   public TestWarehouse(Path file, WarehouseOptions options) {
-    super(new DuckDbBackend(file, options), options);
+    super(DuckDbFiles.backend(file, options), options);
     this.options = options;
   }
 

@@ -17,7 +17,6 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.lineage.Tracer;
-import warehousecontext.warehouse.duckdb.DuckDbBackend;
 import warehousecontext.warehouse.duckdb.DuckDbFiles;
 
 /** Two databases that differ only in PII, each built by {@code travels.sql}, answer alike. */
@@ -44,7 +43,7 @@ class TravelTwinsTest {
     if (dialect.equals("duckdb")) {
       Path file = DuckDbFiles.write(folder.resolve(name + ".duckdb"), String.join(";", script));
       WarehouseOptions options = WarehouseOptions.DEFAULTS;
-      try (Warehouse warehouse = new Warehouse(new DuckDbBackend(file, options), options)) {
+      try (Warehouse warehouse = DuckDbFiles.open(file, options)) {
         return answers(warehouse);
       }
     }

@@ -4,7 +4,6 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -78,7 +77,7 @@ record Assumptions(Metadata metadata, Scope served, Login login, InformationSche
 
   private static Verdict sideBySide(Connection connection) throws SQLException {
     List<String> asked = IntStream.range(0, Parallel.AT_ONCE).mapToObj(Integer::toString).toList();
-    return counted(
+    return Verdict.ofEach(
         Parallel.map(asked, n -> Sql.texts(connection, "SELECT " + n).equals(List.of(n))));
   }
 
@@ -91,7 +90,7 @@ record Assumptions(Metadata metadata, Scope served, Login login, InformationSche
 
   private Verdict customTags(Connection connection) throws SQLException {
     List<String> seen = Tags.onColumns(connection, served);
-    return counted(
+    return Verdict.ofEach(
         source.tags().declared().stream()
             .filter(tag -> !tag.equals("pii"))
             .map(seen::contains)
@@ -100,7 +99,7 @@ record Assumptions(Metadata metadata, Scope served, Login login, InformationSche
 
   private Verdict sources() {
     Set<TableName> known = metadata.tables().stream().map(Table::name).collect(Collectors.toSet());
-    return counted(
+    return Verdict.ofEach(
         metadata.tables().stream()
             .flatMap(table -> Stream.ofNullable(table.sources().viewSql()))
             .flatMap(sql -> SOURCE.matcher(sql).results())
@@ -147,22 +146,16 @@ record Assumptions(Metadata metadata, Scope served, Login login, InformationSche
             .limit(SAMPLE)
             .map(table -> Sql.name(metadata.database(), table))
             .toList();
-    return counted(
+    return Verdict.ofEach(
         Parallel.map(
             tables,
             table -> {
               try {
                 return test.about(table);
               } catch (SQLException e) {
-                if (Errors.isPassing(e)) {
-                  throw e;
-                }
+                Errors.throwIfPassing(e);
                 return false;
               }
             }));
-  }
-
-  private static Verdict counted(List<Boolean> held) {
-    return Verdict.ofEach(Collections.frequency(held, true), held.size());
   }
 }

@@ -31,9 +31,7 @@ final class Catalogs {
     try {
       return schemasWithTables(connection, own, "system");
     } catch (SQLException e) {
-      if (Errors.isPassing(e)) {
-        throw e;
-      }
+      Errors.throwIfPassing(e);
       return schemasWithTables(connection, own, own);
     }
   }

@@ -10,6 +10,7 @@ import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.ByteSize;
 import warehousecontext.warehouse.Estimate;
 import warehousecontext.warehouse.Statements;
 
@@ -27,7 +28,7 @@ final class CostPlan {
   private static final Pattern BRANCHES = Pattern.compile("^[ :+-]*");
   private static final Pattern STATISTICS =
       Pattern.compile(".*, Statistics\\(sizeInBytes=([^,)]*).*\\)\\s*");
-  private static final Pattern SIZE = Pattern.compile("(\\d+(?:\\.\\d+)?) ([KMGTP]?)i?B");
+
   private static final Pattern RELATION = Pattern.compile("\\w*Relation(?:V2)?\\b");
   private static final Pattern READS_NO_TABLE =
       Pattern.compile(
@@ -88,15 +89,9 @@ final class CostPlan {
     return new Estimate.Scan(table, bytes, memory.prunedBy(table));
   }
 
-  /** Empty for 8 EiB, which stands for a size that is not known. The units are powers of 1,024. */
+  /** Empty for 8 EiB, which stands for a size that is not known. */
   private static OptionalLong bytes(String size) {
-    Matcher parts = SIZE.matcher(size);
-    if (!parts.matches()) {
-      return OptionalLong.empty();
-    }
-    int power = parts.group(2).isEmpty() ? 0 : "KMGTP".indexOf(parts.group(2)) + 1;
-    return OptionalLong.of(
-        (long) Math.ceil(Double.parseDouble(parts.group(1)) * Math.pow(1024, power)));
+    return size.endsWith("EiB") ? OptionalLong.empty() : ByteSize.parse(size);
   }
 
   private static int depth(String line) {

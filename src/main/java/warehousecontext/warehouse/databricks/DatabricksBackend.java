@@ -174,9 +174,7 @@ public final class DatabricksBackend implements JdbcBackend {
 
   @Override
   public Fetch plan(GuardedQuery query, Statement statement, Bounds bounds) {
-    Projection projection =
-        new Projection(query.outputs().size(), bounds.options().fetchedCellChars());
-    return new Fetch(Sql.sendable(projection.around(query.sql())), projection::read);
+    return Projection.plan(query.sql(), query.outputs().size(), bounds.options());
   }
 
   /**

@@ -62,9 +62,7 @@ final class Describer {
     try {
       return twiceIfInternal(() -> view(view));
     } catch (SQLException e) {
-      if (Errors.isPassing(e)) {
-        throw e;
-      }
+      Errors.throwIfPassing(e);
       LOG.warn(
           "{} could not be described, so what it copies is not masked for its sake. Databricks said: {}",
           view.name(),
@@ -109,9 +107,7 @@ final class Describer {
       addGeneratedColumns(definition, described);
       memory.setPrunedBy(table.name(), prunedBy(definition));
     } catch (SQLException e) {
-      if (Errors.isPassing(e)) {
-        throw e;
-      }
+      Errors.throwIfPassing(e);
       if (Errors.isDenial(e) && isOnlyBrowsed(name)) {
         return described.build();
       }

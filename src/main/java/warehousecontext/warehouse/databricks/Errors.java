@@ -6,7 +6,6 @@ import java.sql.SQLTimeoutException;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import warehousecontext.warehouse.Failure;
 
 /**
@@ -53,7 +52,7 @@ final class Errors {
 
   /** Whether a statement is not allowed, or not known, so that sending it again will not help. */
   static boolean isRejection(SQLException error) {
-    return Stream.of("42", "0A").anyMatch(explain(error).sqlState()::startsWith);
+    return explain(error).is("42", "0A");
   }
 
   static void throwUnlessRejection(SQLException error) throws SQLException {
@@ -64,12 +63,18 @@ final class Errors {
 
   /** Whether the warehouse was away or short of something, whatever the statement asked. */
   static boolean isPassing(SQLException error) {
-    return !statementFailed(error) || explain(error).sqlState().matches("(08|40|53|57|58).*");
+    return !statementFailed(error) || explain(error).is("08", "40", "53", "57", "58");
+  }
+
+  static void throwIfPassing(SQLException error) throws SQLException {
+    if (isPassing(error)) {
+      throw error;
+    }
   }
 
   /** Whether an error has no class that tells if it will last. */
   static boolean isInternal(SQLException error) {
-    return explain(error).sqlState().matches("(XX|HY).*");
+    return explain(error).is("XX", "HY");
   }
 
   static boolean isDenial(SQLException error) {

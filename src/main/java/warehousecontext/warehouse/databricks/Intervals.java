@@ -1,6 +1,7 @@
 package warehousecontext.warehouse.databricks;
 
 import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,11 +12,9 @@ import warehousecontext.warehouse.Times;
 
 /** Spark's two spellings of an interval, as ISO 8601 durations. */
 final class Intervals {
-  private static final List<String> UNITS =
-      List.of("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND");
 
   /** {@code INTERVAL '-1 02:03' DAY TO MINUTE}: one sign, and amounts from the first unit on. */
-  private static final Pattern LITERAL = Pattern.compile("INTERVAL '(-?)(.+)' (\\w+).*");
+  private static final Pattern LITERAL = Pattern.compile("INTERVAL '(.+)' (\\w+).*");
 
   /** {@code 1 years -2 days}, from make_interval: each amount has its own sign and unit. */
   private static final Pattern AMOUNT = Pattern.compile("(-?[\\d.]+) (\\w+)s");
@@ -23,19 +22,19 @@ final class Intervals {
   private Intervals() {}
 
   static String iso(String text) {
-    List<BigDecimal> amounts = new ArrayList<>(Collections.nCopies(UNITS.size(), BigDecimal.ZERO));
     Matcher literal = LITERAL.matcher(text);
     if (literal.matches()) {
-      int unit = UNITS.indexOf(literal.group(3));
-      for (String digits : literal.group(2).split("[- :]")) {
-        amounts.set(unit++, new BigDecimal(literal.group(1) + digits));
-      }
-    } else {
-      for (Matcher amount = AMOUNT.matcher(text); amount.find(); ) {
-        int unit = UNITS.indexOf(amount.group(2).toUpperCase(Locale.ROOT));
-        amounts.set(unit, new BigDecimal(amount.group(1)));
-      }
+      return Times.interval(literal.group(1), unit(literal.group(2)));
+    }
+    List<BigDecimal> amounts =
+        new ArrayList<>(Collections.nCopies(Times.UNITS.size(), BigDecimal.ZERO));
+    for (Matcher amount = AMOUNT.matcher(text); amount.find(); ) {
+      amounts.set(Times.UNITS.indexOf(unit(amount.group(2))), new BigDecimal(amount.group(1)));
     }
     return Times.duration(amounts);
+  }
+
+  private static ChronoUnit unit(String singular) {
+    return ChronoUnit.valueOf(singular.toUpperCase(Locale.ROOT) + "S");
   }
 }

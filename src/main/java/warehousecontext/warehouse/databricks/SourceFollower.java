@@ -70,9 +70,7 @@ final class SourceFollower implements TableReader<Connection> {
         known.readTaggedViews(connection);
       }
     } catch (SQLException e) {
-      if (Errors.isPassing(e)) {
-        throw e;
-      }
+      Errors.throwIfPassing(e);
       LOG.warn(
           "The tagged views of unserved schemas could not be read, so what they copy is not masked for their sake. Databricks said: {}",
           Errors.explain(e).message());

@@ -2,7 +2,6 @@ package warehousecontext.warehouse.databricks;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
@@ -66,8 +65,6 @@ final class Sql {
 
   /** The first column of each row. */
   static List<String> texts(Connection connection, String sql) throws SQLException {
-    List<String> texts = new ArrayList<>();
-    forEachRow(connection, sql, row -> texts.add(String.valueOf(row.getString(1))));
-    return texts;
+    return Statements.texts(connection, sendable(sql));
   }
 }

@@ -60,7 +60,7 @@ record Type(String name, Map<String, Type> parts) {
   private Object scalar(Object json) {
     String text = json.toString();
     return switch (name) {
-      case "float", "double" -> real(text);
+      case "float", "double" -> Values.real(text);
       case "decimal" -> Values.number(new BigDecimal(text).toPlainString());
       case "timestamp" -> Times.iso(LocalDateTime.parse(text).atOffset(ZoneOffset.UTC));
       case "timestamp_ntz" -> Times.iso(LocalDateTime.parse(text));
@@ -82,11 +82,6 @@ record Type(String name, Map<String, Type> parts) {
 
   private Type part(String label) {
     return parts.getOrDefault(label, UNKNOWN);
-  }
-
-  private static Object real(String digits) {
-    double real = Double.parseDouble(digits);
-    return Double.isFinite(real) ? real : digits;
   }
 
   /** The parts between those commas that are in no brackets. */

@@ -1,6 +1,10 @@
 package warehousecontext.warehouse.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -9,23 +13,19 @@ import java.time.InstantSource;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Objects;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Bounds;
 import warehousecontext.warehouse.Tally;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.process.Engine;
-import warehousecontext.warehouse.process.MemoryBudget;
 import warehousecontext.warehouse.process.ProcessBackend;
 import warehousecontext.warehouse.process.Target;
 
 /** The bundled shipping warehouse: a DuckDB file in the user's cache, served like any other. */
 public final class Demo {
   private Demo() {}
-
-  public static Warehouse warehouse(WarehouseOptions options) {
-    return warehouse(options, MemoryBudget.DEFAULT);
-  }
 
   /** It is built at the first call of each day, so that its dates keep up. */
   public static Warehouse warehouse(WarehouseOptions options, String memory) {
@@ -34,7 +34,7 @@ public final class Demo {
 
   static Warehouse warehouse(
       WarehouseOptions options, String memory, InstantSource clock, UserCache cache) {
-    String script = Sql.resource("/demo/duckdb.sql");
+    String script = resource("/demo/duckdb.sql");
     return new Warehouse(
         new DuckDbBackend(
             () -> file(cache, script, LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC)),
@@ -46,7 +46,7 @@ public final class Demo {
 
   /** The text of its catalog file. */
   public static String catalog() {
-    return Sql.resource("/demo/catalog.yaml");
+    return resource("/demo/catalog.yaml");
   }
 
   private static Path file(UserCache cache, String script, LocalDate today) {
@@ -74,11 +74,19 @@ public final class Demo {
     }
   }
 
+  private static String resource(String name) {
+    try (InputStream text = Objects.requireNonNull(Demo.class.getResourceAsStream(name), name)) {
+      return new String(text.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** An engine that is not locked down, for the bundled script alone. */
   public static final class Builder implements Engine {
     @Override
     public Connection open(Target target) throws SQLException {
-      return Sql.startEngine();
+      return DuckDbDriver.startEngine();
     }
 
     @Override

@@ -21,7 +21,6 @@ import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Tally;
 import warehousecontext.warehouse.WarehouseOptions;
-import warehousecontext.warehouse.process.MemoryBudget;
 import warehousecontext.warehouse.process.ProcessBackend;
 import warehousecontext.warehouse.process.Session;
 
@@ -34,16 +33,10 @@ public final class DuckDbBackend extends ProcessBackend {
   /** Null until a reading has found data folders to look in. */
   private volatile @Nullable FileViews fileViews;
 
-  public DuckDbBackend(Path file, WarehouseOptions options) {
-    this(file, options, MemoryBudget.DEFAULT);
-  }
-
-  /** With a memory limit such as {@code 8GB}. */
-  public DuckDbBackend(Path file, WarehouseOptions options, String memory) {
-    this(file, options, memory, List.of());
-  }
-
-  /** With the real paths of the folders whose files its views may read. */
+  /**
+   * With a memory limit such as {@code 8GB}, and the real paths of the folders whose files its
+   * views may read.
+   */
   public DuckDbBackend(Path file, WarehouseOptions options, String memory, List<Path> folders) {
     this(file::toAbsolutePath, options, memory, folders);
   }

@@ -29,8 +29,19 @@ final class DuckDbDriver {
 
   private DuckDbDriver() {}
 
-  static Connection connect(String url, Properties settings) throws SQLException {
-    return Objects.requireNonNull(load().connect(url, settings));
+  /**
+   * Starts an engine of its own, which downloads nothing and has no file yet. Files are attached,
+   * because the driver reads what follows a semicolon in a URL as options.
+   */
+  static Connection startEngine() throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("jdbc_instance_cache", "false");
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("temp_directory", "");
+    // Its four threads for each core suit remote files, and here every process would have them.
+    settings.setProperty("async_threads", "4");
+    return Objects.requireNonNull(load().connect("jdbc:duckdb:", settings));
   }
 
   static Driver load() {

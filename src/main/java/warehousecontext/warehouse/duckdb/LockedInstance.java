@@ -110,7 +110,7 @@ final class LockedInstance implements AutoCloseable {
   }
 
   private static LockedInstance attach(Target target) throws SQLException {
-    Connection root = Sql.startEngine();
+    Connection root = DuckDbDriver.startEngine();
     try {
       Statements.execute(
           root,

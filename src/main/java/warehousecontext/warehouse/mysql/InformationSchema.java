@@ -172,7 +172,7 @@ final class InformationSchema {
     try {
       readTogether(batch);
     } catch (SQLException e) {
-      if (Errors.explain(e).sqlState().matches("08.*|57.*")) {
+      if (Errors.explain(e).is("08", "57")) {
         throw e;
       }
       if (batch.size() > 1) {

@@ -5,7 +5,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +35,6 @@ public final class MySqlBackend implements JdbcBackend {
   /** A pattern for the variables that it reads. */
   public static final String VARIABLES = "DATABASE_URL";
 
-  private static final Duration METADATA_LIMIT = Duration.ofMinutes(2);
   private static final int UNKNOWN_TIME_ZONE = 1298;
 
   /** The driver would otherwise hold every row, however wide, before the first is cut to size. */
@@ -79,14 +77,14 @@ public final class MySqlBackend implements JdbcBackend {
 
   @Override
   public Connection connect() throws SQLException {
-    return endpoint.connect(options.timeout().plus(METADATA_LIMIT));
+    return endpoint.connect(options.timeout().plus(Session.METADATA_LIMIT));
   }
 
   @Override
   public void lockDown(Connection connection) throws SQLException {
     try {
       Session.rememberFirst(connection);
-      session.forMetadata(connection, METADATA_LIMIT);
+      session.forMetadata(connection);
       Statements.execute(connection, "SET SESSION TRANSACTION READ ONLY");
     } catch (SQLException e) {
       if (e.getErrorCode() == UNKNOWN_TIME_ZONE) {
@@ -146,7 +144,7 @@ public final class MySqlBackend implements JdbcBackend {
 
   @Override
   public Reading read(Connection connection, @Nullable Reading last) throws SQLException {
-    session.forMetadata(connection, METADATA_LIMIT);
+    session.forMetadata(connection);
     var schema = new InformationSchema(connection, Session.clientsModes(connection), known);
     Reading reading = schema.read(schemas, named, address());
     known = schema.known();
@@ -161,7 +159,7 @@ public final class MySqlBackend implements JdbcBackend {
 
   @Override
   public Optional<String> version(Connection connection) throws SQLException {
-    session.forMetadata(connection, METADATA_LIMIT);
+    session.forMetadata(connection);
     Set<String> modes = Session.clientsModes(connection);
     return serverVersion
         .ask(connection)
@@ -171,7 +169,7 @@ public final class MySqlBackend implements JdbcBackend {
   @Override
   public Map<TableName, String> versions(
       Connection connection, Reading reading, Set<TableName> tables) throws SQLException {
-    session.forMetadata(connection, METADATA_LIMIT);
+    session.forMetadata(connection);
     Set<TableName> read = new HashSet<>(tables);
     read.removeIf(table -> !reading.versions().containsKey(table));
     return InformationSchema.versions(
@@ -181,7 +179,7 @@ public final class MySqlBackend implements JdbcBackend {
   @Override
   public List<SchemaName> schemasWithTables(Connection connection, Metadata metadata)
       throws SQLException {
-    session.forMetadata(connection, METADATA_LIMIT);
+    session.forMetadata(connection);
     return Statements.texts(
             connection, "SELECT DISTINCT table_schema FROM information_schema.tables")
         .stream()
@@ -192,7 +190,7 @@ public final class MySqlBackend implements JdbcBackend {
 
   @Override
   public Optional<String> timeZone(Connection connection) throws SQLException {
-    session.forMetadata(connection, METADATA_LIMIT);
+    session.forMetadata(connection);
     return Optional.of(Session.clientsZone(connection));
   }
 
@@ -200,7 +198,7 @@ public final class MySqlBackend implements JdbcBackend {
   @Override
   public Optional<Table.Change> lastChange(
       Connection connection, Metadata metadata, TableName table) throws SQLException {
-    session.forMetadata(connection, METADATA_LIMIT);
+    session.forMetadata(connection);
     // MySQL would otherwise answer from a cache that is up to a day old.
     Statements.execute(connection, "/*!80003 SET information_schema_stats_expiry = 0 */");
     List<String> seconds =
@@ -227,7 +225,7 @@ public final class MySqlBackend implements JdbcBackend {
   @Override
   public List<String> excessPrivileges(Connection connection, Metadata metadata)
       throws SQLException {
-    session.forMetadata(connection, METADATA_LIMIT);
+    session.forMetadata(connection);
     return Grants.excess(connection);
   }
 

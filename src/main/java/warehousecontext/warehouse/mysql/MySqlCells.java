@@ -21,7 +21,6 @@ import warehousecontext.warehouse.Values;
 /** Reads the types that mean something else to MySQL than to JDBC. */
 final class MySqlCells {
   private static final Pattern TIME_OF_DAY = Pattern.compile("([01]\\d|2[0-3]):.*");
-  private static final Pattern IDLE_ZEROS = Pattern.compile("(\\.\\d*?[1-9])0+$|\\.0+$");
 
   private MySqlCells() {}
 
@@ -61,9 +60,7 @@ final class MySqlCells {
 
   /** TIME also holds elapsed time, which can be negative or longer than a day. */
   private static String time(String text) {
-    return TIME_OF_DAY.matcher(text).matches()
-        ? IDLE_ZEROS.matcher(text).replaceFirst("$1")
-        : Times.interval(text);
+    return TIME_OF_DAY.matcher(text).matches() ? Times.withoutPadding(text) : Times.interval(text);
   }
 
   /** A TIMESTAMP is an instant, which the server prints in the session's zone. */
@@ -78,9 +75,7 @@ final class MySqlCells {
     if (local == null) {
       // Such as 2003-01-00. The driver gives null for 0000-00-00 too, which IS NULL does not find.
       String stored = row.getString(column);
-      return stored == null
-          ? null
-          : IDLE_ZEROS.matcher(stored).replaceFirst("$1").replace(' ', 'T');
+      return stored == null ? null : Times.withoutPadding(stored).replace(' ', 'T');
     }
     return Values.scalar(zone == null ? local : local.atZone(zone).toOffsetDateTime());
   }

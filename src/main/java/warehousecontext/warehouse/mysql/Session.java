@@ -15,6 +15,8 @@ import warehousecontext.warehouse.Statements;
 
 /** A session's settings. They are set anew for each use, so that no statement can loosen them. */
 record Session(ZoneId timeZone) {
+  static final Duration METADATA_LIMIT = Duration.ofMinutes(2);
+
   /**
    * MariaDB skips comments for versions of MySQL from 5.7, and MySQL skips those for MariaDB.
    * MySQL's usual sort buffer cannot hold one wide row of a view that is read sorted. A recursion
@@ -88,8 +90,8 @@ record Session(ZoneId timeZone) {
    * Definitions are printed in one way, and a lock is waited for as briefly as can be. The mode is
    * a number, as {@code ''} is null under EMPTY_STRING_IS_NULL.
    */
-  void forMetadata(Connection connection, Duration limit) throws SQLException {
-    pin(connection, "0", "1 /*M! - 1 */", limit, 0);
+  void forMetadata(Connection connection) throws SQLException {
+    pin(connection, "0", "1 /*M! - 1 */", METADATA_LIMIT, 0);
   }
 
   /** An offset needs no time zone tables on the server. */

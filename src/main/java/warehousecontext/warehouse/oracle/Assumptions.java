@@ -5,7 +5,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -63,7 +62,7 @@ final class Assumptions {
 
   private static Verdict release(Connection connection) throws SQLException {
     int release = connection.getMetaData().getDatabaseMajorVersion();
-    return verdict(release >= OLDEST_RELEASE, "release " + release);
+    return Verdict.of(release >= OLDEST_RELEASE, "release " + release);
   }
 
   /** Such as AMERICAN_AMERICA.AL32UTF8, which ends in the database's character set. */
@@ -71,20 +70,20 @@ final class Assumptions {
     String language =
         Statements.texts(connection, "SELECT SYS_CONTEXT('USERENV', 'LANGUAGE') FROM sys.dual")
             .get(0);
-    return verdict(language.startsWith("AMERICAN_AMERICA."), language);
+    return Verdict.of(language.startsWith("AMERICAN_AMERICA."), language);
   }
 
   private static Verdict version(Connection connection) throws SQLException {
     String first = Versions.ofDictionary(connection);
     long start = System.nanoTime();
     String second = Versions.ofDictionary(connection);
-    return verdict(
+    return Verdict.of(
         first.equals(second),
         "it took " + Duration.ofNanos(System.nanoTime() - start).toMillis() + " ms");
   }
 
   private static Verdict synonyms(Connection connection) throws SQLException {
-    return verdict(Statements.texts(connection, DUAL).equals(List.of("Y")), "");
+    return Verdict.of(Statements.texts(connection, DUAL).equals(List.of("Y")), "");
   }
 
   private static Verdict shortViews(Owners served) throws SQLException {
@@ -102,11 +101,7 @@ final class Assumptions {
   private static Verdict ofEachRow(Owners served, String sql, RowTest test) throws SQLException {
     List<Boolean> held = new ArrayList<>();
     served.forEachRow(sql, row -> held.add(test.holds(row)));
-    return Verdict.ofEach(Collections.frequency(held, true), held.size());
-  }
-
-  private static Verdict verdict(boolean held, String detail) {
-    return held ? Verdict.held(detail) : Verdict.failed(detail);
+    return Verdict.ofEach(held);
   }
 
   @FunctionalInterface

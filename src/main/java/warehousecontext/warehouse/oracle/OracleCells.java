@@ -6,8 +6,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.OffsetDateTime;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.time.temporal.ChronoUnit;
 import oracle.jdbc.OracleTypes;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.warehouse.Cells;
@@ -16,9 +15,6 @@ import warehousecontext.warehouse.Values;
 
 /** Reads the types that Oracle has beyond JDBC's. Its DATE has a time, and comes as a timestamp. */
 final class OracleCells {
-  private static final Pattern YEARS = Pattern.compile("(-?)(\\d+)-(\\d+)");
-  private static final Pattern DAYS = Pattern.compile("(-?)(\\d+) (.+)");
-
   private OracleCells() {}
 
   static Cells.Reader of(ResultSetMetaData columns, int column, int maxCellChars)
@@ -39,11 +35,7 @@ final class OracleCells {
 
   /** From {@code -1-2} or {@code -3 4:5:6.7}, where one sign stands for every part. */
   static String interval(String text) {
-    Matcher years = YEARS.matcher(text.replace("+", ""));
-    return Times.interval(
-        years.matches()
-            ? years.replaceFirst("$1$2 years $1$3 months")
-            : DAYS.matcher(text.replace("+", "")).replaceFirst("$1$2 days $1$3"));
+    return Times.interval(text, text.contains(" ") ? ChronoUnit.DAYS : ChronoUnit.YEARS);
   }
 
   private static @Nullable String beginning(@Nullable Clob text, int length) throws SQLException {

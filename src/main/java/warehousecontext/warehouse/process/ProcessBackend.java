@@ -43,7 +43,8 @@ public abstract class ProcessBackend implements Backend<Session> {
       throws SQLException {
     MemoryBudget budget = MemoryBudget.parse(MemoryBudget.DEFAULT);
     ProcessPool pool = new ProcessPool(engine.getName(), budget);
-    Target target = new Target(engine.getName(), "", "", ZoneOffset.UTC, budget.limit(), false);
+    Target target =
+        new Target(engine.getName(), "", List.of(), "", ZoneOffset.UTC, budget.limit(), false);
     try (Session session = new Session(pool, target)) {
       session.ask(script);
     } finally {
@@ -59,11 +60,6 @@ public abstract class ProcessBackend implements Backend<Session> {
   protected abstract Failure interpret(SQLException error);
 
   /** See {@link Target}. It takes no process until its first statement. */
-  protected final Session session(String location, String stamp) {
-    return session(location, List.of(), stamp);
-  }
-
-  /** With folders that it may read too. */
   protected final Session session(String location, List<String> folders, String stamp) {
     return new Session(pool, new Target(engine, location, folders, stamp, zone, share, false));
   }

@@ -21,12 +21,6 @@ public record Target(
     ZoneId zone,
     long memory,
     boolean spills) {
-  /** With no other folders. */
-  public Target(
-      String engine, String location, String stamp, ZoneId zone, long memory, boolean spills) {
-    this(engine, location, List.of(), stamp, zone, memory, spills);
-  }
-
   static Target of(Row parts) {
     return new Target(
         parts.text(0),

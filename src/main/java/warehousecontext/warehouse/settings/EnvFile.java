@@ -27,9 +27,9 @@ final class EnvFile {
   private final Path path;
   private final List<String> lines;
 
-  EnvFile(Path path, String text) {
+  EnvFile(Path path) {
     this.path = path;
-    this.lines = text.lines().toList();
+    this.lines = UserFiles.text(path, path.toString()).lines().toList();
   }
 
   /** The value on the last line that sets {@code name}, in any letter case. */

@@ -37,8 +37,7 @@ public final class Settings {
 
   /** These variables over an env file, which must exist. */
   public static Settings of(Map<String, String> environment, Path envFile) {
-    EnvFile file = new EnvFile(envFile, UserFiles.text(envFile, envFile.toString()));
-    return new Settings(environment, Optional.of(file), MOUNTED_SECRETS);
+    return new Settings(environment, Optional.of(new EnvFile(envFile)), MOUNTED_SECRETS);
   }
 
   /**
@@ -46,8 +45,7 @@ public final class Settings {
    * belong to the server's own account, which may see more.
    */
   public static Settings only(Path envFile) {
-    EnvFile file = new EnvFile(envFile, UserFiles.text(envFile, envFile.toString()));
-    return new Settings(Map.of(), Optional.of(file), null);
+    return new Settings(Map.of(), Optional.of(new EnvFile(envFile)), null);
   }
 
   /** Whether these are {@link #only} a file's, so that no default may choose the account. */

@@ -50,12 +50,12 @@ record Assumptions(Metadata metadata, Login login, WarehouseOptions options) {
             wrong.remove(key);
           }
         });
-    return wrong.isEmpty() ? Verdict.held("") : Verdict.failed(String.join(", ", wrong.keySet()));
+    return Verdict.of(wrong.isEmpty(), String.join(", ", wrong.keySet()));
   }
 
   private static Verdict columnFirst(Connection connection) throws SQLException {
     String sql = "SELECT 2 AS A FROM (SELECT 1 AS A) WHERE A = 1";
-    return Statements.texts(connection, sql).isEmpty() ? Verdict.failed("") : Verdict.held("");
+    return Verdict.of(!Statements.texts(connection, sql).isEmpty(), "");
   }
 
   private Verdict piiTags(Connection connection) throws SQLException {
@@ -153,6 +153,6 @@ record Assumptions(Metadata metadata, Login login, WarehouseOptions options) {
   }
 
   private static <T> Verdict ofEach(List<T> all, Predicate<T> holds) {
-    return Verdict.ofEach(all.stream().filter(holds).count(), all.size());
+    return Verdict.ofEach(all.stream().map(holds::test).toList());
   }
 }

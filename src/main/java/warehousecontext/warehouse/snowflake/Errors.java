@@ -70,7 +70,7 @@ final class Errors {
    * session, a warehouse or time, and for the driver's own, which may come after some rows.
    */
   static void throwUnlessRejection(SQLException error) throws SQLException {
-    if (explain(error).sqlState().matches("08.*|57.*") || error.getErrorCode() / 1000 == 200) {
+    if (explain(error).is("08", "57") || error.getErrorCode() / 1000 == 200) {
       throw error;
     }
   }

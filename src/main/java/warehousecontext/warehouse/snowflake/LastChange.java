@@ -43,10 +43,10 @@ final class LastChange {
       Connection connection, String database, TableName table) throws SQLException {
     return change(
         connection,
-        ("SELECT DATE_PART(EPOCH_NANOSECOND, LAST_ALTERED) FROM %s.INFORMATION_SCHEMA.TABLES"
+        ("SELECT DATE_PART(EPOCH_NANOSECOND, LAST_ALTERED) FROM %s"
                 + " WHERE TABLE_SCHEMA = %s AND TABLE_NAME = %s AND TABLE_TYPE <> 'VIEW'")
             .formatted(
-                Sql.name(table.in().databaseOr(database)),
+                Sql.information(table.in().databaseOr(database), "TABLES"),
                 Sql.dialect().string(table.schema()),
                 Sql.dialect().string(table.name())),
         "LAST_ALTERED, which DDL and maintenance also move");

@@ -82,12 +82,6 @@ record Login(
     return parameters;
   }
 
-  Login with(Map<String, ?> more) {
-    Map<String, Object> all = new HashMap<>(properties);
-    all.putAll(more);
-    return new Login(address, all, timeZone, statementSeconds);
-  }
-
   /** For each sign-in after the first, at which a spent passcode would count as a wrong one. */
   Login withoutPasscode() {
     Map<String, Object> rest = new HashMap<>(properties);

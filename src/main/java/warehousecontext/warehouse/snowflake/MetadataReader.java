@@ -110,7 +110,11 @@ final class MetadataReader {
                 .formatted(Sql.information(own, "DATABASES")),
         row -> {
           String schema = row.getString(1);
-          (schema == null ? others : names).add(schema == null ? row.getString(2) : schema);
+          if (schema == null) {
+            others.add(row.getString(2));
+          } else {
+            names.add(schema);
+          }
         });
     others.removeAll(List.of(own, "SNOWFLAKE"));
     schemas.put(own, names);

@@ -14,6 +14,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
+import warehousecontext.warehouse.Batches;
 import warehousecontext.warehouse.TableReader;
 
 /** Completes tables with their tags and policies, or refuses them. */
@@ -72,8 +73,7 @@ final class TagReader implements TableReader<Connection> {
       Connection connection, List<Table> tables, BiConsumer<Table, SQLException> onRejection)
       throws SQLException {
     List<Table> complete = new ArrayList<>();
-    for (int first = 0; first < tables.size(); first += TABLES_A_STATEMENT) {
-      List<Table> some = tables.subList(first, Math.min(tables.size(), first + TABLES_A_STATEMENT));
+    for (List<Table> some : Batches.of(tables, TABLES_A_STATEMENT)) {
       TagBatch batch = new TagBatch(connection, bulk.database(), some);
       batch.rejected.forEach(onRejection);
       some.stream()

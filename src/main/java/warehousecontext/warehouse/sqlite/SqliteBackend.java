@@ -23,7 +23,6 @@ import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.Reading;
 import warehousecontext.warehouse.Tally;
 import warehousecontext.warehouse.WarehouseOptions;
-import warehousecontext.warehouse.process.MemoryBudget;
 import warehousecontext.warehouse.process.ProcessBackend;
 import warehousecontext.warehouse.process.Session;
 
@@ -40,10 +39,6 @@ public final class SqliteBackend extends ProcessBackend {
 
   private final Path file;
   private final WarehouseOptions options;
-
-  public SqliteBackend(Path file, WarehouseOptions options) {
-    this(file, options, MemoryBudget.DEFAULT);
-  }
 
   /** With a memory limit such as {@code 8GB}. */
   public SqliteBackend(Path file, WarehouseOptions options, String memory) {
@@ -72,8 +67,8 @@ public final class SqliteBackend extends ProcessBackend {
     // As a URI, a ? in the file's name starts no options.
     String stamp = WalFile.stamp(file);
     return WalFile.isIdleInReadOnlyFolder(file)
-        ? session(file.toUri() + "?immutable=1", stamp)
-        : session(file.toUri().toString(), "");
+        ? session(file.toUri() + "?immutable=1", List.of(), stamp)
+        : session(file.toUri().toString(), List.of(), "");
   }
 
   @Override
@@ -101,7 +96,7 @@ public final class SqliteBackend extends ProcessBackend {
     String sql;
     try {
       sql = Plans.steered(query, session).sql();
-      ZoneCheck.secure(query.sql(), options.timeZone(), session);
+      ZoneCheck.refuseOtherZone(query.sql(), options.timeZone(), session);
     } catch (SQLException e) {
       throw isLost(e) ? e : SqliteEngine.notCompiled(e);
     }

@@ -19,7 +19,7 @@ final class ZoneCheck {
   private ZoneCheck() {}
 
   /** Refuses a query that would convert times by a zone other than the server's. */
-  static void secure(String sql, ZoneId zone, Session session) throws SQLException {
+  static void refuseOtherZone(String sql, ZoneId zone, Session session) throws SQLException {
     if (MODIFIER.matcher(sql).find() && DATE_CALL.matcher(sql).find() && !isOwn(zone, session)) {
       throw new Refusal(
           Refusal.Code.UNSUPPORTED,

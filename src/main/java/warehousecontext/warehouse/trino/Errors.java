@@ -36,8 +36,8 @@ final class Errors {
   }
 
   /** Rethrows an error unless the statement is at fault, and not the cluster or the way to it. */
-  static void requireRejection(SQLException error) throws SQLException {
-    if (explain(error).sqlState().matches("(08|28|53|57).*")) {
+  static void throwUnlessRejection(SQLException error) throws SQLException {
+    if (explain(error).is("08", "28", "53", "57")) {
       throw error;
     }
   }

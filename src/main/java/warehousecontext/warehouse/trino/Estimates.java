@@ -108,7 +108,7 @@ final class Estimates {
         String partitions = "SELECT * FROM " + Sql.name(ownCatalog, table, "partitions");
         columns = partitionColumns(Type.ofQuery(partitions, statement));
       } catch (SQLException e) {
-        Errors.requireRejection(e);
+        Errors.throwUnlessRejection(e);
         columns = List.of();
       }
       partitionColumns.put(table, columns);

@@ -77,7 +77,7 @@ final class Grants {
       Statements.texts(connection, "EXPLAIN (TYPE VALIDATE) " + write);
       return true;
     } catch (SQLException e) {
-      Errors.requireRejection(e);
+      Errors.throwUnlessRejection(e);
       return false;
     }
   }

@@ -76,7 +76,7 @@ record InformationSchema(Connection connection, String ownCatalog) {
           });
     } catch (SQLException e) {
       // One broken table can fail the listing, and the tables are of use without comments.
-      Errors.requireRejection(e);
+      Errors.throwUnlessRejection(e);
     }
     return tables.serving(ownCatalog, schemas).tables();
   }

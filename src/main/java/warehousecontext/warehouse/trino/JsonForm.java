@@ -2,13 +2,11 @@ package warehousecontext.warehouse.trino;
 
 import static java.util.stream.Collectors.joining;
 
-import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.warehouse.Times;
@@ -16,9 +14,6 @@ import warehousecontext.warehouse.Values;
 
 /** Any value as JSON that loses nothing: the SQL that writes it, and the way back from it. */
 final class JsonForm {
-  /** The zeros that pad a fraction of a second to its type's precision. */
-  private static final Pattern PADDING = Pattern.compile("(\\.\\d*[1-9])0*|\\.0+");
-
   private JsonForm() {}
 
   /** An expression of type JSON for {@code value}. */
@@ -34,12 +29,12 @@ final class JsonForm {
     return switch (type.name()) {
       case "array", "row" -> json instanceof List<?> items ? list(type, items) : row(type, json);
       case "map" -> map(type, json);
-      case "real", "double" -> real(json.toString());
+      case "real", "double" -> Values.real(json.toString());
       case "decimal", "number" -> decimal(json.toString());
       case "time", "time with time zone", "timestamp", "timestamp with time zone" ->
-          PADDING.matcher(json.toString()).replaceFirst("$1");
-      case "interval year to month" -> interval(json.toString(), 0);
-      case "interval day to second" -> interval(json.toString(), 2);
+          Times.withoutPadding(json.toString());
+      case "interval year to month" -> Times.interval(json.toString(), ChronoUnit.YEARS);
+      case "interval day to second" -> Times.interval(json.toString(), ChronoUnit.DAYS);
       default -> json;
     };
   }
@@ -125,23 +120,7 @@ final class JsonForm {
     return values;
   }
 
-  private static Object real(String digits) {
-    double real = Double.parseDouble(digits);
-    return Double.isFinite(real) ? real : digits;
-  }
-
   private static Object decimal(String digits) {
     return digits.matches("[-+]?[A-Z].*") ? digits.replace("+", "") : Values.number(digits);
-  }
-
-  /** {@code -1-2} or {@code -3 04:05:06.789}: one sign, and amounts from the first unit on. */
-  private static String interval(String text, int firstUnit) {
-    String sign = text.startsWith("-") ? "-" : "";
-    List<BigDecimal> amounts = new ArrayList<>(Collections.nCopies(6, BigDecimal.ZERO));
-    int unit = firstUnit;
-    for (String digits : text.substring(sign.length()).split("[- :]")) {
-      amounts.set(unit++, new BigDecimal(sign + digits));
-    }
-    return Times.duration(amounts);
   }
 }

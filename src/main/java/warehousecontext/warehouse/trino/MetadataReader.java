@@ -80,7 +80,7 @@ final class MetadataReader {
     try {
       return source.schemas(catalog);
     } catch (SQLException e) {
-      Errors.requireRejection(e);
+      Errors.throwUnlessRejection(e);
       return List.of();
     }
   }
@@ -99,7 +99,7 @@ final class MetadataReader {
           tables.put(table.name(), findings.applyTo(table));
         }
       } catch (SQLException e) {
-        Errors.requireRejection(e);
+        Errors.throwUnlessRejection(e);
         if (some.getValue().contains(served.get(0))) {
           throw e;
         }

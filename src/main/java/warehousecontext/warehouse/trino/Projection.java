@@ -6,10 +6,11 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.warehouse.CutCells;
 import warehousecontext.warehouse.Fetch;
 import warehousecontext.warehouse.Values;
+import warehousecontext.warehouse.WarehouseOptions;
 
 /**
  * The select list through which a result is fetched: each cell as text that Trino has already cut.
@@ -17,45 +18,27 @@ import warehousecontext.warehouse.Values;
  * <p>The driver takes in a hundred rows of any size before it shows one, and reads the times inside
  * an array or a row in this machine's zone. Trino itself sends a zoned timestamp as wall-clock
  * time, which is two instants when the clocks go back.
- *
- * <p>The query inside ends in its own ORDER BY and LIMIT, and a bare projection keeps that order.
  */
 final class Projection {
-  /** Trino's JSON for a value can be this many times as long as ours. */
-  private static final int JSON_FACTOR = 4;
-
-  /** Room for any number or time, which is never cut here. */
-  private static final int JSON_SPARE = 100;
-
   private final List<Type> types;
-  private final long textChars;
-  private final long jsonChars;
+  private final CutCells cut;
 
-  private Projection(List<Type> types, int maxCellChars) {
+  private Projection(List<Type> types, CutCells cut) {
     this.types = types;
-    this.textChars = Math.min(maxCellChars, Integer.MAX_VALUE / (2 * JSON_FACTOR));
-    this.jsonChars = textChars * JSON_FACTOR + JSON_SPARE;
+    this.cut = cut;
   }
 
-  static Fetch plan(String sql, Statement statement, int maxCellChars) throws SQLException {
-    Projection projection = new Projection(Type.ofQuery(sql, statement).parts(), maxCellChars);
-    return new Fetch(projection.around(sql), projection::read);
+  static Fetch plan(String sql, Statement statement, WarehouseOptions options) throws SQLException {
+    List<Type> types = Type.ofQuery(sql, statement).parts();
+    Projection projection = new Projection(types, new CutCells(options));
+    return new Fetch(CutCells.around(sql, types.size(), projection::cell), projection::read);
   }
 
-  private String around(String sql) {
-    StringJoiner cells = new StringJoiner(", ", "SELECT ", " FROM (");
-    StringJoiner names = new StringJoiner(", ", "\n) AS result(", ")");
-    for (int i = 0; i < types.size(); i++) {
-      cells.add(cell(types.get(i), "c" + i));
-      names.add("c" + i);
-    }
-    return cells + sql + names;
-  }
-
-  private String cell(Type type, String column) {
+  private String cell(int position, String column) {
+    Type type = types.get(position);
     return isText(type)
-        ? "substr(%s, 1, %s)".formatted(column, textChars + 1)
-        : "substr(json_format(%s), 1, %s)".formatted(JsonForm.of(type, column), jsonChars + 1);
+        ? "substr(%s, 1, %s)".formatted(column, cut.textLength())
+        : "substr(json_format(%s), 1, %s)".formatted(JsonForm.of(type, column), cut.jsonLength());
   }
 
   private Optional<List<@Nullable Object>> read(ResultSet row) throws SQLException {
@@ -68,7 +51,7 @@ final class Projection {
   }
 
   private @Nullable Object fromJson(Type type, String json) {
-    return json.codePointCount(0, json.length()) <= jsonChars
+    return cut.isWhole(json)
         ? JsonForm.value(type, Values.json(json))
         : new Values.Beginning(json.startsWith("\"") ? json.substring(1) : json);
   }

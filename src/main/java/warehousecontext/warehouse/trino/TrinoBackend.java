@@ -114,7 +114,7 @@ public final class TrinoBackend implements JdbcBackend {
 
   @Override
   public Fetch plan(GuardedQuery query, Statement statement, Bounds bounds) throws SQLException {
-    return Projection.plan(query.sql(), statement, bounds.options().fetchedCellChars());
+    return Projection.plan(query.sql(), statement, bounds.options());
   }
 
   @Override
@@ -194,7 +194,7 @@ public final class TrinoBackend implements JdbcBackend {
           .map(at -> new Table.Change(OffsetDateTime.parse(at).toInstant(), "last Iceberg commit"))
           .findFirst();
     } catch (SQLException e) {
-      Errors.requireRejection(e);
+      Errors.throwUnlessRejection(e);
       return Optional.empty();
     }
   }
@@ -229,7 +229,7 @@ public final class TrinoBackend implements JdbcBackend {
   /** A secret that has stopped working must go through sign-in again, which does not persist. */
   @Override
   public boolean isLost(SQLException error) {
-    return explain(error).sqlState().matches("(08|28).*");
+    return explain(error).is("08", "28");
   }
 
   /** A token cannot lock a user out, and its file may soon hold a new one. */

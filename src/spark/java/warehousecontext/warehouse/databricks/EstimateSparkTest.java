@@ -17,6 +17,7 @@ import warehousecontext.context.Notes;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.QueryResult;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.ScanLimits;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -30,7 +31,8 @@ class EstimateSparkTest {
       CREATE TABLE unmeasured USING parquet PARTITIONED BY (day) AS SELECT 1 AS id, 1 AS day;
       CREATE VIEW clicks AS SELECT id, day FROM events WHERE kind = '1'\
       """;
-  private static final WarehouseOptions OPTIONS = WarehouseOptions.DEFAULTS.withMaxScan("100KB");
+  private static final WarehouseOptions OPTIONS =
+      ScanLimits.withMaxScan(WarehouseOptions.DEFAULTS, "100KB");
 
   private final LocalSpark spark = new LocalSpark("costs");
   private Warehouse warehouse;

@@ -6,6 +6,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.warehouse.ScanLimits;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
 
@@ -15,7 +16,7 @@ class DatabricksEstimateTest extends ScriptedWarehouse {
 
   @BeforeEach
   void limitScans() {
-    reopen(StandIn.TOKEN, WarehouseOptions.DEFAULTS.withMaxScan("2GB"));
+    reopen(StandIn.TOKEN, ScanLimits.withMaxScan(WarehouseOptions.DEFAULTS, "2GB"));
   }
 
   @Test

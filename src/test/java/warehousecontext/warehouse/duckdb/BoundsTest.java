@@ -57,7 +57,7 @@ class BoundsTest {
                 + " n");
     warehouse =
         new Warehouse(
-            new DuckDbBackend(file, options(Duration.ofMinutes(5), 12, 1000), "64MB"),
+            new DuckDbBackend(file, options(Duration.ofMinutes(5), 12, 1000), "64MB", List.of()),
             options(Duration.ofMinutes(5), 12, 1000));
   }
 
@@ -128,9 +128,7 @@ class BoundsTest {
   void aResultThatCouldFillTheHeapKeepsItsOrderAndSaysWhereItEnds() {
     String padded = "('1' || repeat(' ', 7000))::JSON";
     String rows = " FROM range(1000) t(i) ORDER BY i DESC LIMIT 1001";
-    try (Warehouse roomy =
-        new Warehouse(
-            new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
+    try (Warehouse roomy = DuckDbFiles.open(file, WarehouseOptions.DEFAULTS)) {
       Rows all = roomy.run(Unguarded.query("SELECT i, [i]" + rows, 1000), new Cancellation());
       assertThat(all.truncated()).isFalse();
       assertThat(all.values())
@@ -168,10 +166,7 @@ class BoundsTest {
   @Test
   void aTimeoutStopsTheQueryAndFreesItsPlace() {
     String endlessToPlan = "SELECT " + "nullif(".repeat(40) + "1" + ", 2)".repeat(40);
-    try (Warehouse hasty =
-        new Warehouse(
-            new DuckDbBackend(file, options(Duration.ofMillis(50), 12, 1000)),
-            options(Duration.ofMillis(50), 12, 1000))) {
+    try (Warehouse hasty = DuckDbFiles.open(file, options(Duration.ofMillis(50), 12, 1000))) {
       for (int i = 0; i < 3; i++) {
         assertThat(refusal(hasty, ENDLESS).code()).isEqualTo(Code.TIMEOUT);
         assertThat(refusal(hasty, endlessToPlan).code()).isEqualTo(Code.TIMEOUT);

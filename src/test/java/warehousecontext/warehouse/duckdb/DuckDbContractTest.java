@@ -41,7 +41,7 @@ class DuckDbContractTest extends WarehouseContract {
   /** Waits, as a writer must, until the warehouse has let go of the file. */
   @Override
   protected Connection admin() throws SQLException {
-    Connection engine = Sql.startEngine();
+    Connection engine = DuckDbDriver.startEngine();
     for (int tries = 0; ; tries++) {
       try {
         Statements.execute(engine, "ATTACH " + Sql.literal(file()), "USE league");
@@ -62,7 +62,7 @@ class DuckDbContractTest extends WarehouseContract {
   protected void migrate(String... statements) throws IOException, SQLException {
     Path copy = Files.createDirectories(folder.resolve("next")).resolve(file().getFileName());
     Files.copy(file(), copy);
-    try (Connection engine = Sql.startEngine()) {
+    try (Connection engine = DuckDbDriver.startEngine()) {
       Statements.execute(engine, "ATTACH " + Sql.literal(copy), "USE league");
       Statements.execute(engine, statements);
     }
@@ -71,7 +71,7 @@ class DuckDbContractTest extends WarehouseContract {
 
   @Override
   protected Warehouse open(WarehouseOptions options) {
-    return new Warehouse(new DuckDbBackend(file(), options), options);
+    return DuckDbFiles.open(file(), options);
   }
 
   @Override

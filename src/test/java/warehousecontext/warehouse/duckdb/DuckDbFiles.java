@@ -17,6 +17,7 @@ import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.process.MemoryBudget;
 
 /** Makes real DuckDB files, and queries them with the guard off. */
 public final class DuckDbFiles {
@@ -24,11 +25,19 @@ public final class DuckDbFiles {
 
   /** Runs a script against {@code file}, creating it if need be. */
   public static Path write(Path file, String script) throws SQLException {
-    try (Connection engine = Sql.startEngine()) {
+    try (Connection engine = DuckDbDriver.startEngine()) {
       Statements.execute(
           engine, "ATTACH " + Sql.literal(file) + " AS written", "USE written", script);
     }
     return file;
+  }
+
+  public static Warehouse open(Path file, WarehouseOptions options) {
+    return new Warehouse(backend(file, options), options);
+  }
+
+  public static DuckDbBackend backend(Path file, WarehouseOptions options) {
+    return new DuckDbBackend(file, options, MemoryBudget.DEFAULT, List.of());
   }
 
   static WarehouseOptions options(Duration timeout, int maxCellChars, int maxResultBytes) {

@@ -6,7 +6,6 @@ import java.sql.SQLException;
 import java.util.List;
 import warehousecontext.warehouse.ScratchDatabase;
 import warehousecontext.warehouse.Statements;
-import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** Makes a {@link ScratchDatabase} on DuckDB, whose file cannot be written while it is served. */
@@ -17,9 +16,9 @@ public final class DuckDbScratch {
   public static ScratchDatabase holding(Path folder, List<String> script) throws SQLException {
     String whole = String.join(";", script);
     Path file = DuckDbFiles.write(folder.resolve("scratch.duckdb"), whole);
-    Connection copy = Sql.startEngine();
+    Connection copy = DuckDbDriver.startEngine();
     Statements.execute(copy, whole);
     WarehouseOptions options = WarehouseOptions.DEFAULTS;
-    return new ScratchDatabase(copy, new Warehouse(new DuckDbBackend(file, options), options));
+    return new ScratchDatabase(copy, DuckDbFiles.open(file, options));
   }
 }

@@ -58,10 +58,7 @@ class DuckDbWarehouseTest {
             INSERT INTO People (id) FROM range(5);
             DELETE FROM People WHERE id < 2;
             """);
-    try (Warehouse warehouse =
-        new Warehouse(
-            new DuckDbBackend(file, options(ZoneOffset.UTC, "sales", "MAIN")),
-            options(ZoneOffset.UTC, "sales", "MAIN"))) {
+    try (Warehouse warehouse = DuckDbFiles.open(file, options(ZoneOffset.UTC, "sales", "MAIN"))) {
       Metadata metadata = warehouse.metadata();
       Table people =
           Table.builder("main", "People")
@@ -96,10 +93,7 @@ class DuckDbWarehouseTest {
   @Test
   void aSchemaThatDoesNotExistIsNamed() throws SQLException {
     Path file = write(folder.resolve("shop.duckdb"), "CREATE SCHEMA sales");
-    try (Warehouse warehouse =
-        new Warehouse(
-            new DuckDbBackend(file, options(ZoneOffset.UTC, "sale")),
-            options(ZoneOffset.UTC, "sale"))) {
+    try (Warehouse warehouse = DuckDbFiles.open(file, options(ZoneOffset.UTC, "sale"))) {
       assertThatThrownBy(warehouse::metadata)
           .hasMessageContaining("The schema sale does not exist")
           .hasMessageContaining("main, sales");
@@ -174,14 +168,13 @@ class DuckDbWarehouseTest {
   }
 
   private static Warehouse open(Path file) {
-    return new Warehouse(
-        new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS);
+    return DuckDbFiles.open(file, WarehouseOptions.DEFAULTS);
   }
 
   /** Waits until it can lock the file, adds a table, and keeps the lock until its input ends. */
   static final class Writer {
     public static void main(String[] arguments) throws Exception {
-      try (Connection engine = Sql.startEngine()) {
+      try (Connection engine = DuckDbDriver.startEngine()) {
         while (!attach(engine, Path.of(arguments[0]))) {
           Thread.sleep(100);
         }
@@ -210,9 +203,7 @@ class DuckDbWarehouseTest {
             + " FROM t";
     Path file = write(folder.resolve("shop.duckdb"), script.formatted("id"));
     Path next = write(folder.resolve("next.duckdb"), script.formatted("email"));
-    try (Warehouse warehouse =
-        new Warehouse(
-            new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
+    try (Warehouse warehouse = DuckDbFiles.open(file, WarehouseOptions.DEFAULTS)) {
       GuardedQuery query = guard(warehouse).check("SELECT x FROM v", 1);
       Files.move(next, file, StandardCopyOption.REPLACE_EXISTING);
       warehouse.metadata();
@@ -230,9 +221,7 @@ class DuckDbWarehouseTest {
         ALTER TABLE layoffs DROP severance;
         """;
     Path file = write(folder.resolve("shop.duckdb"), script);
-    try (Warehouse warehouse =
-        new Warehouse(
-            new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
+    try (Warehouse warehouse = DuckDbFiles.open(file, WarehouseOptions.DEFAULTS)) {
       assertThat(refusal(warehouse, guard(warehouse).check("SELECT amount FROM v", 1)))
           .hasMessageContaining("main.v is broken")
           .hasMessageNotContainingAny("layoffs", "severance");

@@ -30,10 +30,7 @@ class ExactValuesTest {
   static void openWithNeitherMachineNorSessionInUtc() throws SQLException {
     TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
     Path file = write(folder.resolve("values.duckdb"), "CREATE TYPE mood AS ENUM ('a, b)', 'c')");
-    warehouse =
-        new Warehouse(
-            new DuckDbBackend(file, options(ZoneId.of("America/New_York"))),
-            options(ZoneId.of("America/New_York")));
+    warehouse = DuckDbFiles.open(file, options(ZoneId.of("America/New_York")));
   }
 
   @AfterAll
@@ -123,8 +120,7 @@ class ExactValuesTest {
   @Test
   void aFixedOffsetServesAsTheSessionZone() {
     WarehouseOptions options = options(ZoneOffset.of("+05:30"));
-    try (Warehouse east =
-        new Warehouse(new DuckDbBackend(folder.resolve("values.duckdb"), options), options)) {
+    try (Warehouse east = DuckDbFiles.open(folder.resolve("values.duckdb"), options)) {
       assertThat(cell(east, "SELECT TIMESTAMPTZ '2026-01-01 00:00:00+00'::TIMESTAMP"))
           .isEqualTo("2026-01-01T05:30:00");
     }

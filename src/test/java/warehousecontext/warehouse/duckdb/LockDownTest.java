@@ -55,9 +55,7 @@ class LockDownTest {
             CREATE MACRO range(n) AS TABLE SELECT 'shadow';
             CREATE MACRO duckdb_tables() AS TABLE SELECT 'shadow';
             """);
-    warehouse =
-        new Warehouse(
-            new DuckDbBackend(file, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS);
+    warehouse = DuckDbFiles.open(file, WarehouseOptions.DEFAULTS);
   }
 
   @AfterAll
@@ -93,7 +91,8 @@ class LockDownTest {
     String sql = statement.replace("FOLDER", folder.toString());
     for (boolean spills : List.of(false, true)) {
       DuckDbEngine engine = new DuckDbEngine();
-      Target target = new Target("", file.toString(), "", ZoneOffset.UTC, 256_000_000, spills);
+      Target target =
+          new Target("", file.toString(), List.of(), "", ZoneOffset.UTC, 256_000_000, spills);
       try (Connection open = engine.open(target)) {
         assertThat(Statements.texts(open, "FROM shop.marts.v")).containsExactly("1");
         assertThatThrownBy(() -> Statements.execute(open, sql))
@@ -156,9 +155,7 @@ class LockDownTest {
               + "CREATE INDEX covering ON people (email, id);"
               + ("INSERT INTO people SELECT i, " + email + " FROM range(500) t(i)");
       Path twin = write(twins.resolve("twin" + answers.size() + ".duckdb"), script);
-      try (Warehouse one =
-          new Warehouse(
-              new DuckDbBackend(twin, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
+      try (Warehouse one = DuckDbFiles.open(twin, WarehouseOptions.DEFAULTS)) {
         answers.add(run(one, sql));
       }
     }

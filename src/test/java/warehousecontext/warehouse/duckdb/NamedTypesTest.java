@@ -44,7 +44,7 @@ class NamedTypesTest {
   static void open(@TempDir Path folder) throws SQLException {
     WarehouseOptions options = DuckDbFiles.options(ZoneOffset.UTC);
     Path file = DuckDbFiles.write(folder.resolve("types.duckdb"), SCHEMA);
-    warehouse = new Warehouse(new DuckDbBackend(file, options), options);
+    warehouse = DuckDbFiles.open(file, options);
     Dialect dialect = Dialect.named("duckdb");
     catalog = Tracer.of(Catalog.merge(warehouse.metadata(), dialect, List.of(), true)).catalog();
   }

@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.time.ZoneOffset;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import warehousecontext.warehouse.Answers;
@@ -40,7 +41,8 @@ final class EngineBenchmark {
 
   private static void measure(Engine engine, String location) throws Exception {
     String name = engine.getClass().getName();
-    Target target = new Target(name, location, "", ZoneOffset.UTC, BUDGET.share(4), false);
+    Target target =
+        new Target(name, location, List.of(), "", ZoneOffset.UTC, BUDGET.share(4), false);
     double start = medianMillis(STARTS, () -> firstAnswer(target));
     print(engine, "start of a process to its first answer", start);
     ProcessPool pool = new ProcessPool(name, BUDGET);

@@ -133,7 +133,7 @@ class ProcessPoolTest {
   }
 
   private static Session session(ProcessPool pool) {
-    return new Session(pool, new Target(ENGINE, "", "", ZoneOffset.UTC, 1, false));
+    return new Session(pool, new Target(ENGINE, "", List.of(), "", ZoneOffset.UTC, 1, false));
   }
 
   private static long run(Session session, String orders) throws SQLException {

@@ -50,7 +50,11 @@ abstract class OnStandIn {
     if (warehouse == null) {
       environment.put("SNOWFLAKE_HOST", SNOWFLAKE.url());
       Settings settings = Settings.of(environment);
-      Login login = Login.of(new Profile(settings, home), options).with(driverProperties);
+      Login usual = Login.of(new Profile(settings, home), options);
+      Map<String, Object> properties = new HashMap<>(usual.properties());
+      properties.putAll(driverProperties);
+      Login login =
+          new Login(usual.address(), properties, usual.timeZone(), usual.statementSeconds());
       var backend = new SnowflakeBackend(login, options, settings::redact);
       warehouse = new Warehouse(backend, options, nanoTime::get);
     }

@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.context.reply.QueryResult;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.ScanLimits;
 
 class SnowflakeScanTest extends OnAccount {
   private static final String SCAN =
@@ -17,7 +18,7 @@ class SnowflakeScanTest extends OnAccount {
 
   @BeforeEach
   void limitScansOfAClusteredTable() {
-    options = options.withMaxScan("1MB");
+    options = ScanLimits.withMaxScan(options, "1MB");
     account.table("SHOP.SALES.ORDERS", "ID PLACED").clusteringKey = "LINEAR(to_date(placed))";
   }
 

@@ -49,9 +49,7 @@ class SqliteDialectTest {
         new GuardProperties(
             DIALECT, new Site(first, "one", "main"), new Site(second, "two", "main"));
     try (Warehouse warehouse =
-        new Warehouse(
-            new SqliteBackend(folder.resolve("one.db"), WarehouseOptions.DEFAULTS),
-            WarehouseOptions.DEFAULTS)) {
+        SqliteFiles.open(folder.resolve("one.db"), WarehouseOptions.DEFAULTS)) {
       guard = new Guard(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
     }
   }
@@ -84,7 +82,7 @@ class SqliteDialectTest {
       FORMS.createViews(twin);
     }
     WarehouseOptions options = WarehouseOptions.DEFAULTS;
-    try (Warehouse warehouse = new Warehouse(new SqliteBackend(file, options), options)) {
+    try (Warehouse warehouse = SqliteFiles.open(file, options)) {
       FORMS.assertTraced(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
     }
   }

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import warehousecontext.warehouse.ScratchDatabase;
-import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** Makes a {@link ScratchDatabase} in a temporary file. */
@@ -19,6 +18,6 @@ public final class SqliteScratch {
     WarehouseOptions options = WarehouseOptions.DEFAULTS;
     return new ScratchDatabase(
         DriverManager.getConnection("jdbc:sqlite:" + file + "?synchronous=off"),
-        new Warehouse(new SqliteBackend(file, options), options));
+        SqliteFiles.open(file, options));
   }
 }

@@ -65,7 +65,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Override
   protected Warehouse open(WarehouseOptions options) {
-    return new Warehouse(new SqliteBackend(file(), options), options);
+    return SqliteFiles.open(file(), options);
   }
 
   @Override
@@ -125,7 +125,7 @@ class SqliteWarehouseTest extends WarehouseContract {
         "SELECT load_extension('FOLDER/other.db')"
       })
   void theLockHoldsEvenWithQueryOnlySwitchedOff(String sql) throws SQLException {
-    try (SqliteBackend backend = new SqliteBackend(file(), WarehouseOptions.DEFAULTS);
+    try (SqliteBackend backend = SqliteFiles.backend(file(), WarehouseOptions.DEFAULTS);
         Session session = backend.connect()) {
       session.ask("COMMIT");
       session.ask("PRAGMA query_only = OFF");
@@ -271,9 +271,7 @@ class SqliteWarehouseTest extends WarehouseContract {
   void readsWhatAWriterInWalModeHasCommittedUnderAnyFileName() throws SQLException {
     Path odd = folder.resolve("live #1 %20 mode=rw.db");
     try (Connection writer = DriverManager.getConnection("jdbc:sqlite:" + odd);
-        Warehouse live =
-            new Warehouse(
-                new SqliteBackend(odd, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
+        Warehouse live = SqliteFiles.open(odd, WarehouseOptions.DEFAULTS)) {
       Statements.execute(
           writer,
           "PRAGMA journal_mode = WAL",
@@ -316,9 +314,7 @@ class SqliteWarehouseTest extends WarehouseContract {
     Path missing = folder.resolve("missing.db");
     Path text = Files.writeString(folder.resolve("text.db"), "Not a database. ".repeat(9));
     for (Path path : List.of(missing, text)) {
-      try (Warehouse absent =
-          new Warehouse(
-              new SqliteBackend(path, WarehouseOptions.DEFAULTS), WarehouseOptions.DEFAULTS)) {
+      try (Warehouse absent = SqliteFiles.open(path, WarehouseOptions.DEFAULTS)) {
         assertThatThrownBy(absent::metadata)
             .hasMessageContaining(path.toString())
             .isInstanceOfSatisfying(
