@@ -104,8 +104,7 @@ public final class Guard {
     MetricJoins.refuseInflated(analysis);
     List<Warning> warnings = mistakes.in(analysis);
 
-    Query needed = new DropIdlePii(uses).apply(analysis.query(), analysis);
-    Analysis lean = needed.equals(analysis.query()) ? analysis : analysis.withQuery(needed);
+    Analysis lean = DropIdlePii.from(analysis, uses);
     return printed(lean, rowOrder.plan(lean, uses), warnings, maxRows);
   }
 
@@ -136,7 +135,7 @@ public final class Guard {
                         f.name(), f.provenance().concealed().isPresent(), cleared(f.provenance())))
             .toList(),
         analysis.tables().stream().map(Table::name).toList(),
-        analysis.tables().stream().anyMatch(Table::sensitive),
+        analysis.readsSensitiveTable(),
         catalog.detectsPii(),
         warnings,
         order.steering(),

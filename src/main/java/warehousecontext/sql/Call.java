@@ -67,6 +67,16 @@ public record Call(
     return function.kind() == SqlFunction.Kind.AGGREGATE && over == null;
   }
 
+  /** Whether this call makes several rows of one, from within a select list. */
+  public boolean unnests() {
+    return function.kind() == SqlFunction.Kind.UNNEST;
+  }
+
+  /** Whether its value depends on other rows, as that of an aggregate or a window does. */
+  public boolean spansRows() {
+    return aggregates() || over != null;
+  }
+
   /** Whether this call is {@code COUNT} of one argument, which shows nothing of the value. */
   public boolean counts() {
     return has(SqlFunction.Flag.COUNTS) && values().size() == 1;

@@ -14,7 +14,7 @@ final class Chance extends Rewriter {
 
   @Override
   public Query query(Query query) {
-    found |= query.body() instanceof Query.Select select && !select.sample().equals(Sample.NONE);
+    found |= query.body() instanceof Query.Select select && !select.sample().isNone();
     return super.query(query);
   }
 
@@ -22,7 +22,7 @@ final class Chance extends Rewriter {
   public From from(From from) {
     found |=
         from instanceof From.Sampled
-            || (from instanceof From.Bound bound && !bound.sample().equals(Sample.NONE));
+            || (from instanceof From.Bound bound && !bound.sample().isNone());
     return super.from(from);
   }
 

@@ -13,6 +13,8 @@ public final class Conditions {
   private static final Set<String> SAMENESS =
       Set.of("=", "==", "<>", "!=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM");
 
+  private static final Operator NOT = Operator.prefix("NOT");
+
   private Conditions() {}
 
   /**
@@ -22,9 +24,17 @@ public final class Conditions {
    * 2}
    */
   public static List<List<Expr>> in(Expr.Chain chain) {
-    return runs(chain).stream()
-        .map(run -> run.stream().dropWhile(Operator.prefix("NOT")::equals).toList())
-        .toList();
+    List<List<Expr>> conditions = runs(chain);
+    conditions.replaceAll(Conditions::withoutNots);
+    return conditions;
+  }
+
+  private static List<Expr> withoutNots(List<Expr> run) {
+    int start = 0;
+    while (start < run.size() && NOT.equals(run.get(start))) {
+      start++;
+    }
+    return run.subList(start, run.size());
   }
 
   /** The conditions that AND joins, each without its parentheses. With an OR, the chain is one. */

@@ -52,6 +52,15 @@ public sealed interface Expr
     return test.test(this) || children().stream().anyMatch(child -> child.any(test));
   }
 
+  /**
+   * Each expression of this kind in it, subqueries included, in a list that the caller may change.
+   */
+  default <T extends Expr> List<T> all(Class<T> kind) {
+    List<T> found = new ArrayList<>();
+    Rewriter.collecting(kind, found).expr(this);
+    return found;
+  }
+
   default boolean anyCall(Predicate<Call> test) {
     return any(expr -> expr instanceof Call call && test.test(call));
   }

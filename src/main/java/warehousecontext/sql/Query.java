@@ -1,5 +1,6 @@
 package warehousecontext.sql;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,11 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
     return slice.limit != null || slice.offset != null;
   }
 
+  /** The keys of its ORDER BY. */
+  public List<Expr> sortKeys() {
+    return Sort.keys(orderBy);
+  }
+
   /** The SELECTs whose rows this query returns. */
   public List<Select> selects() {
     return body instanceof Compound compound
@@ -55,6 +61,27 @@ public record Query(List<Cte> with, Body body, List<Sort> orderBy, Slice slice) 
         body instanceof Compound compound
             ? compound.mapBranches(branch -> branch.mapSelects(change))
             : change.apply((Select) body));
+  }
+
+  /** Each expression of this kind in it, at any depth, in a list that the caller may change. */
+  public <T extends Expr> List<T> all(Class<T> kind) {
+    List<T> found = new ArrayList<>();
+    Rewriter.collecting(kind, found).query(this);
+    return found;
+  }
+
+  /**
+   * A copy of one SELECT with a change to each value that can hold an aggregate or a window: its
+   * items, HAVING, QUALIFY and sort keys.
+   */
+  public Query mapAfterGrouping(UnaryOperator<Expr> change) {
+    Select select = (Select) body;
+    return withBody(
+            select
+                .withItems(Item.mapAll(select.items, change))
+                .withHaving(Expr.mapIfAny(select.having, change))
+                .withQualify(Expr.mapIfAny(select.qualify, change)))
+        .withOrder(Sort.mapAll(orderBy, change));
   }
 
   Query map(Rewriter change) {

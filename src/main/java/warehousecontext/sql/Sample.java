@@ -8,4 +8,8 @@ package warehousecontext.sql;
  */
 public record Sample(String clause, boolean byPlace) {
   public static final Sample NONE = new Sample("", false);
+
+  public boolean isNone() {
+    return clause.isEmpty();
+  }
 }

@@ -17,6 +17,15 @@ public record Window(
     return Stream.concat(partitionBy.stream(), orderBy.stream().map(Sort::key)).toList();
   }
 
+  /** Whether its frame goes by rows, and so can take in only some of those that tie. */
+  public boolean countsRows() {
+    return frame != null && frame.unit() == Frame.Unit.ROWS;
+  }
+
+  public Window withOrder(List<Sort> sorts) {
+    return new Window(base, partitionBy, sorts, frame);
+  }
+
   public Window map(UnaryOperator<Expr> change) {
     return new Window(
         base,

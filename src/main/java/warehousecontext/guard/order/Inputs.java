@@ -7,7 +7,6 @@ import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Trait;
 
 /** Finds what a SELECT's values are made from: group keys, aggregates, columns and subqueries. */
@@ -41,9 +40,7 @@ record Inputs(Analysis analysis, Query.Select select) {
   }
 
   private boolean isCorrelated(Expr subquery) {
-    List<Expr.Column> columns = new ArrayList<>();
-    Rewriter.collecting(Expr.Column.class, columns).expr(subquery);
-    return columns.stream().anyMatch(analysis.outerColumns()::contains);
+    return subquery.all(Expr.Column.class).stream().anyMatch(analysis.outerColumns()::contains);
   }
 
   private static void addKeys(Expr key, List<Expr> keys) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
@@ -48,7 +49,9 @@ final class Likeness {
     }
     if (from instanceof From.Join join && KEEP_KEYS.contains(join.kind())) {
       Optional<List<Relation>> right = relations(join.right());
-      return relations(join.left()).flatMap(left -> right.map(others -> both(left, others)));
+      return relations(join.left())
+          .flatMap(
+              left -> right.map(others -> Stream.concat(left.stream(), others.stream()).toList()));
     }
     return from instanceof From.Bound bound
         ? Optional.of(List.of(analysis.relation(bound.relation())))
@@ -108,7 +111,7 @@ final class Likeness {
 
   /** Expressions on which no two rows of its result agree. */
   private Optional<List<Expr>> key(Query.Select select) {
-    if (select.values().stream().anyMatch(value -> value.anyCall(Likeness::multiplies))) {
+    if (select.values().stream().anyMatch(value -> value.anyCall(Call::unnests))) {
       return Optional.empty();
     }
     if (select.groups()) {
@@ -128,10 +131,6 @@ final class Likeness {
 
   static List<Expr> groupKeys(Query.Select select) {
     return Expr.mapAll(select.groupBy(), key -> select.valueOf(key.unwrapped()).unwrapped());
-  }
-
-  static boolean multiplies(Call call) {
-    return call.function().kind() == SqlFunction.Kind.UNNEST;
   }
 
   /**
@@ -197,11 +196,5 @@ final class Likeness {
 
   private @Nullable Analysis definition(Table table) {
     return Views.isView(table) ? views.of(table).analysis() : null;
-  }
-
-  private static <T> List<T> both(List<T> first, List<T> second) {
-    List<T> all = new ArrayList<>(first);
-    all.addAll(second);
-    return all;
   }
 }

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.privacy.PiiUse;
@@ -17,7 +16,6 @@ import warehousecontext.sql.From;
 import warehousecontext.sql.Pivot;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Rewriter;
-import warehousecontext.sql.Sample;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.SqlFunction.Flag;
@@ -67,9 +65,7 @@ final class MatchedTies extends Rewriter {
   }
 
   private static boolean countsDistinct(Analysis analysis) {
-    List<Call> calls = new ArrayList<>();
-    Rewriter.collecting(Call.class, calls).query(analysis.query());
-    return calls.stream()
+    return analysis.query().all(Call.class).stream()
         .filter(call -> call.aggregates() && call.arguments().distinct())
         .flatMap(call -> call.values().stream())
         .anyMatch(value -> analysis.concealed(value).isPresent());
@@ -120,7 +116,7 @@ final class MatchedTies extends Rewriter {
     if (from instanceof Pivot pivot) {
       pivot.aggregates().forEach(item -> settled(item.value(), window -> List.of()));
     }
-    if ((from instanceof From.Bound bound && !bound.sample().equals(Sample.NONE))
+    if ((from instanceof From.Bound bound && !bound.sample().isNone())
         || (from instanceof From.Join join && join.kind().picksNearest())) {
       throw refusal("A sample or an ASOF JOIN", "Leave it out.");
     }
@@ -154,8 +150,7 @@ final class MatchedTies extends Rewriter {
         outputs.add(output);
       }
     }
-    boolean all = query.orderBy().stream().anyMatch(sort -> sort.key().equals(Expr.Keyword.ALL));
-    if (all) {
+    if (query.sortKeys().contains(Expr.Keyword.ALL)) {
       return query;
     }
     boolean sortsByValues = query.body() instanceof Query.Select select && !select.distinct();
@@ -168,7 +163,7 @@ final class MatchedTies extends Rewriter {
     if (!(query.body() instanceof Query.Select select)) {
       return query;
     }
-    if (!select.distinctOn().isEmpty() || !select.sample().equals(Sample.NONE)) {
+    if (!select.distinctOn().isEmpty() || !select.sample().isNone()) {
       throw refusal(
           "DISTINCT ON or a sample", "Filter on row_number() OVER (PARTITION BY … ORDER BY …).");
     }
@@ -177,7 +172,7 @@ final class MatchedTies extends Rewriter {
                 select.values().stream(),
                 Stream.ofNullable(select.having()),
                 Stream.ofNullable(select.qualify()),
-                query.orderBy().stream().map(Sort::key))
+                query.sortKeys().stream())
             .flatMap(part -> part)
             .toList();
     boolean grouped =
@@ -185,25 +180,18 @@ final class MatchedTies extends Rewriter {
     if (grouped && new Inputs(analysis, select).anyUngrouped(shown)) {
       throw refusal("A column that is neither grouped nor aggregated", "Use min() or max().");
     }
-    UnaryOperator<Expr> settle =
-        value -> settled(value, window -> windowKeys(select, shown, grouped, isResult, window));
-    return query
-        .withBody(
-            select
-                .withItems(Query.Item.mapAll(select.items(), settle))
-                .withHaving(Expr.mapIfAny(select.having(), settle))
-                .withQualify(Expr.mapIfAny(select.qualify(), settle)))
-        .withOrder(Sort.mapAll(query.orderBy(), settle));
+    return query.mapAfterGrouping(
+        value -> settled(value, window -> windowKeys(select, shown, grouped, isResult, window)));
   }
 
   private Expr settled(Expr value, Function<Window, List<Expr>> tieBreak) {
     Expr changed = value.map(part -> settled(part, tieBreak));
-    if (!(changed instanceof Call call) || !(call.aggregates() || call.over() != null)) {
+    if (!(changed instanceof Call call) || !call.spansRows()) {
       return changed;
     }
     Window over = call.over();
     Frame frame = over == null ? null : over.frame();
-    boolean byRows = frame != null && frame.unit() == Frame.Unit.ROWS;
+    boolean byRows = over != null && over.countsRows();
     boolean aggregate = call.function().kind() == SqlFunction.Kind.AGGREGATE;
     if (aggregate && !ignoresOrder(call)) {
       throw refusal(call.function().name(), "Give it an ORDER BY of its own values.");
@@ -216,9 +204,7 @@ final class MatchedTies extends Rewriter {
         && (!byRows || !frame.exclusion().isEmpty() || call.has(Flag.IGNORES_ORDER))) {
       throw refusal("This frame", "Use ROWS, or none.");
     }
-    return call.withOver(
-        new Window(
-            null, over.partitionBy(), extended(over.orderBy(), tieBreak.apply(over)), frame));
+    return call.withOver(over.withOrder(extended(over.orderBy(), tieBreak.apply(over))));
   }
 
   private static boolean ignoresOrder(Call call) {

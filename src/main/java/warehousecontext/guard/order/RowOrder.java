@@ -39,6 +39,9 @@ public final class RowOrder {
 
   /** The plan for a statement that has passed the PII check. */
   public OrderPlan plan(Analysis analysis, List<PiiUse> uses) {
+    if (!analysis.readsSensitiveTable()) {
+      return OrderPlan.free(analysis.query());
+    }
     if (!MatchedTies.areNeeded(analysis, uses)) {
       return againstIndexes(analysis, uses, () -> TieBreaks.forStatement(analysis, views));
     }
@@ -50,14 +53,14 @@ public final class RowOrder {
   private OrderPlan againstIndexes(
       Analysis analysis, List<PiiUse> uses, Supplier<Optional<Query>> withTieBreaks) {
     Query written = analysis.query();
-    List<Table> sensitive = analysis.tables().stream().filter(Table::sensitive).toList();
-    if (sensitive.isEmpty() || !dialect.has(Trait.INDEXES_ORDER_ROWS)) {
+    if (!dialect.has(Trait.INDEXES_ORDER_ROWS)) {
       return OrderPlan.free(written);
     }
     Optional<Query> settled = withTieBreaks.get();
     if (settled.filter(written::equals).isPresent()) {
       return OrderPlan.free(written);
     }
+    List<Table> sensitive = analysis.tables().stream().filter(Table::sensitive).toList();
     Exposure exposure = Exposure.of(sensitive, catalog);
     boolean ownSorts = dialect.has(Trait.SORTS_UNASKED) && handlesPii(sensitive, uses);
     Detours detours = new Detours(analysis, views, exposure, ownSorts);

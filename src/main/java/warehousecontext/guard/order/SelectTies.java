@@ -14,8 +14,6 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.Frame;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
-import warehousecontext.sql.Sample;
 import warehousecontext.sql.Sort;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.SqlFunction.Flag;
@@ -53,8 +51,7 @@ final class SelectTies {
     this.sortedBelow = sortedBelow;
     Optional<List<Relation>> joined = likeness.relations(select.from());
     this.relations = joined.orElse(List.of());
-    this.settled =
-        joined.isPresent() && select.qualify() == null && select.sample().equals(Sample.NONE);
+    this.settled = joined.isPresent() && select.qualify() == null && select.sample().isNone();
     this.grouped =
         select.groups()
             || select.having() != null
@@ -95,15 +92,11 @@ final class SelectTies {
       require(select.values().stream().allMatch(likeness::isExact));
       require(query.orderBy().stream().allMatch(sort -> isSelected(sort.key())));
     }
-    List<Sort> sorts = Sort.mapAll(query.orderBy(), this::settleCalls);
+    Query changed = query.mapAfterGrouping(this::settleCalls);
     if (picks || place != Place.SOURCE) {
-      sorts = extended(sorts, resultKeys(picks));
+      changed = changed.withOrder(extended(changed.orderBy(), resultKeys(picks)));
     }
-    Query.Select changed =
-        select
-            .withItems(Query.Item.mapAll(select.items(), this::settleCalls))
-            .withHaving(Expr.mapIfAny(select.having(), this::settleCalls));
-    return settled ? Optional.of(query.withBody(changed).withOrder(sorts)) : Optional.empty();
+    return settled ? Optional.of(changed) : Optional.empty();
   }
 
   /** What its rows are made of and sorted by. A masked output is the same in every row. */
@@ -112,7 +105,7 @@ final class SelectTies {
             select.values().stream()
                 .filter(value -> place != Place.RESULT || analysis.concealed(value).isEmpty()),
             select.distinctOn().stream(),
-            query.orderBy().stream().map(Sort::key),
+            query.sortKeys().stream(),
             Stream.ofNullable(select.having()))
         .flatMap(part -> part);
   }
@@ -148,23 +141,21 @@ final class SelectTies {
     }
     Window over = call.over();
     if (over == null) {
-      require(!Likeness.multiplies(call));
+      require(!call.unnests());
       require(!call.aggregates() || (ignoresOrder(call) && foldsOwnRows(call)));
       return call;
     }
     Frame frame = over.frame();
-    boolean byRows = frame != null && frame.unit() == Frame.Unit.ROWS;
-    if (!byRows && ignoresOrder(call)) {
+    if (!over.countsRows() && ignoresOrder(call)) {
       return call;
     }
     // A tie-break ends all ties, so it would change whatever goes by peers.
     boolean window = call.function().kind() == SqlFunction.Kind.WINDOW;
     require(
-        (frame != null && byRows)
-            ? frame.exclusion().isEmpty() && (window != ignoresOrder(call))
-            : frame == null && call.has(Flag.BY_POSITION));
-    List<Sort> sorts = extended(over.orderBy(), rowKeys());
-    return call.withOver(new Window(null, over.partitionBy(), sorts, frame));
+        frame == null
+            ? call.has(Flag.BY_POSITION)
+            : over.countsRows() && frame.exclusion().isEmpty() && window != ignoresOrder(call));
+    return call.withOver(over.withOrder(extended(over.orderBy(), rowKeys())));
   }
 
   private boolean ignoresOrder(Call call) {
@@ -256,9 +247,7 @@ final class SelectTies {
   }
 
   private static List<Expr.Column> columns(Expr value) {
-    List<Expr.Column> columns = new ArrayList<>();
-    Rewriter.collecting(Expr.Column.class, columns).expr(value);
-    return columns;
+    return value.all(Expr.Column.class);
   }
 
   private static Stream<Expr> aggregatesIn(Expr value) {

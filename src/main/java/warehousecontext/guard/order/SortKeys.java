@@ -21,7 +21,7 @@ record SortKeys(Analysis analysis, Likeness likeness) {
   /** The open columns that tell the rows of a plain SELECT of keyed tables apart. */
   Optional<List<Expr>> ofRows(Query.Select select) {
     List<Expr> key = new ArrayList<>();
-    boolean multiplied = select.values().stream().anyMatch(v -> v.anyCall(Likeness::multiplies));
+    boolean multiplied = select.values().stream().anyMatch(v -> v.anyCall(Call::unnests));
     boolean plain =
         !select.groups() && select.having() == null && !select.distinct() && !multiplied;
     return plain && addKey(select.from(), key) ? Optional.of(key) : Optional.empty();
@@ -48,7 +48,7 @@ record SortKeys(Analysis analysis, Likeness likeness) {
     Predicate<Expr> unrepeatable =
         part ->
             (groupKeys.contains(part) && !(part instanceof Expr.Column))
-                || (part instanceof Call call && Likeness.multiplies(call));
+                || (part instanceof Call call && call.unnests());
     List<Expr> spelled = new ArrayList<>();
     for (Expr key : keys) {
       Expr value = select.valueOf(key);

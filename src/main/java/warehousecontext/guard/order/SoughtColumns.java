@@ -18,7 +18,6 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Rewriter;
-import warehousecontext.sql.Sort;
 import warehousecontext.sql.TableName;
 
 /**
@@ -100,8 +99,7 @@ final class SoughtColumns {
     if (!(query.body() instanceof Query.Select select) || select.distinct()) {
       return query.withCtes(with);
     }
-    List<Expr> keys =
-        Stream.concat(select.groupBy().stream(), query.orderBy().stream().map(Sort::key)).toList();
+    List<Expr> keys = Stream.concat(select.groupBy().stream(), query.sortKeys().stream()).toList();
     List<Query.Item> items = new ArrayList<>();
     for (Query.Item item : select.items()) {
       Expr position = new Expr.Output(items.size() + 1);

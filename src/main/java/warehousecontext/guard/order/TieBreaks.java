@@ -11,7 +11,6 @@ import warehousecontext.sql.From;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Rewriter;
-import warehousecontext.sql.Sample;
 import warehousecontext.sql.SqlFunction;
 
 /**
@@ -91,7 +90,7 @@ final class TieBreaks extends Rewriter {
   @Override
   public From from(From from) {
     if (from instanceof From.Bound bound) {
-      require(bound.sample().equals(Sample.NONE));
+      require(bound.sample().isNone());
       Table table = analysis.relation(bound.relation()).table();
       if (table != null && Views.isView(table)) {
         require(views.of(table).settled());

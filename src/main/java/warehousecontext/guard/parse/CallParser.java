@@ -52,7 +52,7 @@ final class CallParser {
       throw Unsupported.of("COLUMNS of a value", "Write the names or the pattern in the query.");
     }
     if (function.kind() == WINDOW && in.peek().is("FROM")) {
-      Unsupported.refuseAt(in);
+      RefusedConstructs.refuseAt(in);
     }
     String nulls = Objects.requireNonNullElseGet(in.take(NULLS), () -> removeNulls(in, inside));
     String limit = function.has(Flag.LIMIT) ? removeLimit(in, inside) : "";
@@ -81,7 +81,7 @@ final class CallParser {
     Cast.Form form = Cast.Form.valueOf(function.name().toUpperCase(Locale.ROOT));
     String type = grammar.types.read(in);
     if (in.peek().is(Kind.WORD)) {
-      Unsupported.refuseAt(in);
+      RefusedConstructs.refuseAt(in);
       throw Unsupported.of(in.peek().text() + " after a cast's type", "Leave it out.");
     }
     return new Cast(value, type, form);

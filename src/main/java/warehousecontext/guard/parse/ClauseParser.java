@@ -31,7 +31,7 @@ record ClauseParser(Grammar grammar) {
     }
     Identifier name = in.name();
     List<Identifier> columns = in.peek().is(Kind.PARENS) ? in.names() : List.of();
-    Unsupported.refuseAt(in);
+    RefusedConstructs.refuseAt(in);
     in.expect("AS");
     String hint = Objects.toString(in.take(HINTS), "");
     return new Query.Cte(name, columns, recursive, hint, grammar.query(in.parens()));
@@ -131,7 +131,7 @@ record ClauseParser(Grammar grammar) {
         || in.peek(1).is(Kind.PARENS)
         || in.peek(1).is("AS")
         || in.peek(1).is("BY")) {
-      Unsupported.refuseAt(in);
+      RefusedConstructs.refuseAt(in);
     }
     return in.name();
   }

@@ -28,7 +28,7 @@ final class QueryOutliner {
         && !first.is("VALUES")
         && !first.is(Kind.PARENS)
         && !grammar.pivots.atStatement(written)) {
-      throw Unsupported.notSelect(first);
+      throw RefusedConstructs.notSelect(first);
     }
     this.grammar = grammar;
     this.clauses = grammar.clauses;

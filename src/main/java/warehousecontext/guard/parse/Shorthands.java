@@ -14,6 +14,8 @@ final class Shorthands {
   private static final Set<String> CLAUSES =
       Set.of("SELECT", "WHERE", "GROUP", "HAVING", "WINDOW", "QUALIFY", "ORDER", "LIMIT", "OFFSET");
 
+  private static final Set<String> BEFORE_NO_CLAUSE = Set.of(".", "AS", "WITHIN");
+
   private Shorthands() {}
 
   /** One level of a query, with SELECT before FROM and QUALIFY before WINDOW. */
@@ -156,8 +158,7 @@ final class Shorthands {
       return false;
     }
     String before = index == 0 ? "" : tokens.get(index - 1).key();
-    return !Set.of(".", "AS", "WITHIN").contains(before)
-        && !(before.equals("*") && word.equals("EXCEPT"));
+    return !BEFORE_NO_CLAUSE.contains(before) && !(before.equals("*") && word.equals("EXCEPT"));
   }
 
   private static int indexOf(List<Token> tokens, String word, int from) {

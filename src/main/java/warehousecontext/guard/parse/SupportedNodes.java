@@ -4,10 +4,10 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import net.sf.jsqlparser.parser.ASTNodeAccessImpl;
 import net.sf.jsqlparser.statement.select.Fetch;
 import net.sf.jsqlparser.statement.select.GroupByElement;
@@ -27,34 +27,30 @@ import warehousecontext.guard.Refusal;
  */
 final class SupportedNodes {
   private static final String QUERY = "withItemsList orderByElements limit offset fetch ";
-  private static final Map<Class<?>, List<Field>> MUST_BE_UNSET = new HashMap<>();
-
-  static {
-    carry(
-        PlainSelect.class,
-        QUERY + "selectItems fromItem joins where groupBy having qualify windowDefinitions");
-    carry(SetOperationList.class, QUERY + "selects operations");
-    carry(ParenthesedSelect.class, QUERY + "select");
-    carry(Values.class, QUERY + "expressions");
-    carry(WithItem.class, "statement alias recursive");
-    carry(GroupByElement.class, "groupByExpressions");
-    carry(Limit.class, "rowCount offset");
-    carry(Fetch.class, "expression fetchParameters isFetchParamFirst");
-    carry(
-        Join.class,
-        "fromItem onExpressions usingColumns simple cross inner left right full outer natural"
-            + " semi straight asOf");
-  }
+  private static final Map<Class<?>, String> CARRIED =
+      Map.of(
+          PlainSelect.class,
+              QUERY + "selectItems fromItem joins where groupBy having qualify windowDefinitions",
+          SetOperationList.class, QUERY + "selects operations",
+          ParenthesedSelect.class, QUERY + "select",
+          Values.class, QUERY + "expressions",
+          WithItem.class, "statement alias recursive",
+          GroupByElement.class, "groupByExpressions",
+          Limit.class, "rowCount offset",
+          Fetch.class, "expression fetchParameters isFetchParamFirst",
+          Join.class,
+              "fromItem onExpressions usingColumns simple cross inner left right full outer natural"
+                  + " semi straight asOf");
+  private static final Map<Class<?>, List<Field>> REFUSED = new ConcurrentHashMap<>();
 
   private SupportedNodes() {}
 
   /** Returns {@code node} if translating its carried fields loses nothing. */
   static <T> T whole(T node) {
-    List<Field> others = MUST_BE_UNSET.get(node.getClass());
-    if (others == null) {
+    if (!CARRIED.containsKey(node.getClass())) {
       throw refusal(node);
     }
-    for (Field field : others) {
+    for (Field field : REFUSED.computeIfAbsent(node.getClass(), SupportedNodes::refusedFields)) {
       if (isSet(read(field, node))) {
         throw refusal(node);
       }
@@ -67,13 +63,9 @@ final class SupportedNodes {
         "This form of " + node.getClass().getSimpleName(), "Write it in plainer SQL.");
   }
 
-  /** For each accepted class, the fields that are refused when set. */
-  static Map<Class<?>, List<Field>> refusedFields() {
-    return Map.copyOf(MUST_BE_UNSET);
-  }
-
-  private static void carry(Class<?> node, String names) {
-    Set<String> carried = Set.of(names.split(" "));
+  /** The fields of a translated class that are refused when set. */
+  static List<Field> refusedFields(Class<?> node) {
+    Set<String> carried = Set.of(CARRIED.getOrDefault(node, "").split(" "));
     List<Field> others = new ArrayList<>();
     for (Class<?> type = node;
         type != ASTNodeAccessImpl.class && type != Object.class;
@@ -85,7 +77,7 @@ final class SupportedNodes {
         }
       }
     }
-    MUST_BE_UNSET.put(node, others);
+    return others;
   }
 
   private static @Nullable Object read(Field field, Object node) {

@@ -43,8 +43,8 @@ final class TableParser {
   private From sampled(Tokens in, From source) {
     Sample before = sample(in);
     From named = named(in, source);
-    Sample sample = before.equals(Sample.NONE) ? sample(in) : before;
-    return sample.equals(Sample.NONE) ? named : new From.Sampled(named, sample);
+    Sample sample = before.isNone() ? sample(in) : before;
+    return sample.isNone() ? named : new From.Sampled(named, sample);
   }
 
   private Sample sample(Tokens in) {
@@ -114,7 +114,7 @@ final class TableParser {
     boolean called = in.peek(1).is(Kind.PARENS);
     if ((first.is("ROWS") && in.peek(1).is("FROM"))
         || ((first.is("ONLY") || first.is("NEAREST")) && called)) {
-      Unsupported.refuseAt(in);
+      RefusedConstructs.refuseAt(in);
     }
     if (called && dialect.supports("TABLE") && in.take("TABLE")) {
       return in.parens().whole(call -> grammar.calls.tableCall(call, Form.TABLE));

@@ -203,7 +203,8 @@ final class Tokens {
   /** The refusal of the next token: with a rewrite if it is part of a known construct. */
   Refusal error(String advice) {
     String words = peek().is("`") ? "Names take double quotes here, not backticks." : advice;
-    return Unsupported.around(this).orElseGet(() -> source.syntaxError(peek().offset(), words));
+    return RefusedConstructs.around(this)
+        .orElseGet(() -> source.syntaxError(peek().offset(), words));
   }
 
   /** The refusal of the next token, which fits nowhere. */

@@ -1,13 +1,11 @@
 package warehousecontext.guard.privacy;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.SqlFunction;
 
 /** Tells the concatenations of personal data that can be masked whole. */
@@ -30,8 +28,7 @@ public record Concatenations(Analysis analysis) {
 
   /** The personal columns in an expression. */
   public List<Expr.Column> personalIn(Expr value) {
-    List<Expr.Column> columns = new ArrayList<>();
-    Rewriter.collecting(Expr.Column.class, columns).expr(value);
+    List<Expr.Column> columns = value.all(Expr.Column.class);
     columns.removeIf(column -> analysis.concealed(column).isEmpty());
     return columns;
   }

@@ -76,8 +76,6 @@ public record IdleColumns(Analysis analysis) {
   }
 
   private boolean isChanged(Expr value) {
-    return value.unwrapped() instanceof Expr.Column column
-        ? !analysis.field(column).provenance().verbatim()
-        : !value.unwrapped().equals(Expr.Keyword.NULL);
+    return !analysis.isUnchanged(value) && !value.unwrapped().equals(Expr.Keyword.NULL);
   }
 }

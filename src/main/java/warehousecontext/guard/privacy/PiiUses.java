@@ -8,7 +8,6 @@ import java.util.function.Consumer;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Sort;
 import warehousecontext.sql.Trait;
 
 /** Finds every use that a statement makes of a personal or hidden column, at any depth. */
@@ -23,6 +22,9 @@ public final class PiiUses {
   }
 
   public static List<PiiUse> in(Analysis analysis) {
+    if (!analysis.readsSensitiveTable()) {
+      return List.of();
+    }
     PiiUses uses = new PiiUses(analysis);
     uses.query(analysis.query(), uses.at(Use.RETURNED));
     analysis.outerColumns().forEach(uses.at(Use.CORRELATED)::compare);
@@ -44,7 +46,7 @@ public final class PiiUses {
         .forEach(cte -> query(cte.query(), at(cte.recursive() ? Use.RECURSES : Use.PASSED_ON)));
     at(Use.LIMIT).walk(query.slice().limit());
     at(Use.OFFSET).walk(query.slice().offset());
-    List<Expr> keys = query.orderBy().stream().map(Sort::key).toList();
+    List<Expr> keys = query.sortKeys();
     query.selects().forEach(select -> keys(keys, select, at(Use.SORT_KEY)::walk));
     if (query.body() instanceof Query.Select select) {
       select(RidingKeys.groupedIfDistinct(select, query.orderBy(), analysis), result);

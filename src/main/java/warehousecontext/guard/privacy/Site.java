@@ -46,25 +46,21 @@ record Site(PiiUses uses, Use use, String construct, @Nullable Expr within)
   @Override
   public Site chain(Expr.Chain chain) {
     for (List<Expr> condition : Conditions.in(chain)) {
-      if (Conditions.testedForNull(condition).filter(this::isUnchanged).isPresent()) {
+      if (uses.analysis.testsForNull(condition)) {
         uses.at(Use.NULL_TESTED).walk(condition);
       } else {
-        (Conditions.matches(condition, uses.analysis::isMatchable) ? uses.at(Use.MATCHED) : this)
-            .walk(condition);
+        (uses.analysis.matches(condition) ? uses.at(Use.MATCHED) : this).walk(condition);
       }
     }
     return this;
-  }
-
-  private boolean isUnchanged(Expr.Column column) {
-    return uses.analysis.field(column).provenance().verbatim();
   }
 
   @Override
   public Site call(Call call) {
     List<Expr> parts = call.childrenButPartitionKeys();
     for (Expr value : call.values().subList(0, call.counted())) {
-      if (!(value.unwrapped() instanceof Expr.Column counted) || !isUnchanged(counted)) {
+      if (!(value.unwrapped() instanceof Expr.Column counted)
+          || !uses.analysis.isUnchanged(counted)) {
         continue;
       }
       parts.remove(value);

@@ -1,17 +1,14 @@
 package warehousecontext.guard.resolve;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.SqlFunction;
 
 /**
@@ -38,12 +35,14 @@ public record Analysis(
     List<Expr.Column> outerColumns,
     Set<SqlFunction> functions,
     Map<Expr.Column, Expr> computed,
-    List<String> printedNames) {
+    List<String> printedNames)
+    implements BoundColumns {
 
   public Dialect dialect() {
     return catalog.dialect();
   }
 
+  @Override
   public Relation relation(int id) {
     return Objects.requireNonNull(relations.get(id));
   }
@@ -53,28 +52,16 @@ public record Analysis(
     return printedNames.size() - 1;
   }
 
-  public Field field(Expr.Column column) {
-    return relation(column.relation()).field(column.name());
-  }
-
-  /** A personal or hidden column that {@code value} shows, if {@code value} is just a column. */
-  public Optional<Origin> concealed(Expr value) {
-    return provenance(value).flatMap(Provenance::concealed);
-  }
-
-  /** Whether {@code value} is just a column that may be matched. */
-  public boolean isMatchable(Expr value) {
-    return provenance(value).filter(Provenance::isMatchable).isPresent();
+  /** Whether any of its tables keeps data back. If none does, no column is personal. */
+  public boolean readsSensitiveTable() {
+    return tables.stream().anyMatch(Table::sensitive);
   }
 
   /** The stored columns that a tree reads: each computed one stands for those in its definition. */
   public List<Expr.Column> storedColumnsIn(Query tree) {
-    List<Expr.Column> written = new ArrayList<>();
-    Rewriter.collecting(Expr.Column.class, written).query(tree);
-    List<Expr.Column> stored = new ArrayList<>();
-    Rewriter collector = Rewriter.collecting(Expr.Column.class, stored);
-    written.forEach(column -> collector.expr(computed.getOrDefault(column, column)));
-    return stored;
+    return tree.all(Expr.Column.class).stream()
+        .flatMap(column -> computed.getOrDefault(column, column).all(Expr.Column.class).stream())
+        .toList();
   }
 
   /** The analysis of a tree that a rewrite has made of this one, with the same relations. */
@@ -94,19 +81,8 @@ public record Analysis(
         printedNames);
   }
 
-  /** The one stored column that {@code value} is an unchanged copy of. */
-  public Optional<Origin> copyOf(Expr value) {
-    return provenance(value).flatMap(Provenance::copyOf);
-  }
-
   /** Whether it calls a function of this kind. */
   public boolean calls(SqlFunction.Flag flag) {
     return functions.stream().anyMatch(function -> function.has(flag));
-  }
-
-  private Optional<Provenance> provenance(Expr value) {
-    return value.unwrapped() instanceof Expr.Column column
-        ? Optional.of(field(column).provenance())
-        : Optional.empty();
   }
 }

@@ -21,7 +21,7 @@ import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.TableName;
 
 /** What has been resolved of one statement so far. At the end it becomes the {@link Analysis}. */
-final class Bindings {
+final class Bindings implements BoundColumns {
   private final Budget budget;
   private final PrintedNames names = new PrintedNames();
   private final Map<Integer, Relation> relations = new LinkedHashMap<>();
@@ -119,12 +119,9 @@ final class Bindings {
         : value.children().stream().flatMap(child -> columnsIn(child).stream()).toList();
   }
 
-  Relation relation(int id) {
+  @Override
+  public Relation relation(int id) {
     return Objects.requireNonNull(relations.get(id));
-  }
-
-  Field field(Expr.Column column) {
-    return relation(column.relation()).field(column.name());
   }
 
   List<Table> tables() {
@@ -136,6 +133,11 @@ final class Bindings {
       }
     }
     return List.copyOf(tables.values());
+  }
+
+  /** That of one value which is computed from all of these. */
+  Provenance computedFrom(List<Expr> values) {
+    return Provenance.computed(budget.spendMerge(values.stream().map(this::provenance).toList()));
   }
 
   Provenance provenance(Expr value) {
@@ -163,9 +165,7 @@ final class Bindings {
   }
 
   private void addCondition(List<Expr> condition, List<Provenance> parts) {
-    boolean discreet =
-        Conditions.testedForNull(condition).filter(this::isUnchanged).isPresent()
-            || Conditions.matches(condition, this::isMatchable);
+    boolean discreet = testsForNull(condition) || matches(condition);
     condition.forEach(part -> parts.add(discreet ? provenance(part).unshown() : provenance(part)));
   }
 
@@ -175,14 +175,5 @@ final class Bindings {
     for (Expr key : call.partitionKeys()) {
       parts.add(isMatchable(key) ? provenance(key).unshown() : provenance(key));
     }
-  }
-
-  private boolean isUnchanged(Expr.Column column) {
-    return field(column).provenance().verbatim();
-  }
-
-  private boolean isMatchable(Expr value) {
-    return value.unwrapped() instanceof Expr.Column column
-        && field(column).provenance().isMatchable();
   }
 }

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import warehousecontext.catalog.Column;
@@ -24,9 +23,7 @@ record ComputedColumns(Resolver resolver) {
     Map<Expr.Column, Expr> definitions = new HashMap<>();
     if (resolver.bindings.tables().stream()
         .anyMatch(t -> t.columns().stream().anyMatch(Column::computed))) {
-      Set<Expr.Column> used = new LinkedHashSet<>();
-      Rewriter.collecting(Expr.Column.class, used).query(query);
-      for (Expr.Column column : used) {
+      for (Expr.Column column : new LinkedHashSet<>(query.all(Expr.Column.class))) {
         computed(column)
             .ifPresent(own -> definitions.put(column, definition(column.relation(), own)));
       }

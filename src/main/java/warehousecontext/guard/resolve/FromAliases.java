@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import warehousecontext.guard.Limit;
 import warehousecontext.sql.AliasRule;
+import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
 
@@ -64,6 +65,6 @@ final class FromAliases {
 
   private boolean differsInFrom(int item) {
     Expr value = items.get(item).value();
-    return value.isVolatile() || value.anyCall(call -> call.aggregates() || call.over() != null);
+    return value.isVolatile() || value.anyCall(Call::spansRows);
   }
 }

@@ -13,7 +13,6 @@ import warehousecontext.sql.FromVisitor;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Pivot;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Sample;
 import warehousecontext.sql.Trait;
 import warehousecontext.sql.Unpivot;
 
@@ -63,7 +62,7 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
   @Override
   public Result sampled(From.Sampled sampled) {
     Result source = sampled.source().accept(this);
-    if (!(source.from instanceof From.Bound bound) || !bound.sample().equals(Sample.NONE)) {
+    if (!(source.from instanceof From.Bound bound) || !bound.sample().isNone()) {
       throw new Refusal(
           Refusal.Code.UNSUPPORTED,
           "A sample of a join is not supported. Make the join a subquery.");
@@ -141,11 +140,13 @@ record FromResolver(Resolver resolver, Scope outer, FromAliases aliases, Row bef
 
   /** Whether the path ends the dummy table's name, and no visible table goes by it. */
   private boolean isDummyTable(List<Identifier> path) {
-    String written = "." + Identifier.dotted(path).toUpperCase(Locale.ROOT);
+
     return resolver
             .dialect
             .setting(Dialect.Setting.DUMMY_TABLE)
-            .filter(name -> ("." + name).endsWith(written))
+            .filter(
+                name ->
+                    ("." + name).endsWith("." + Identifier.dotted(path).toUpperCase(Locale.ROOT)))
             .isPresent()
         && resolver.catalog.find(List.of(path.get(0))).isEmpty();
   }

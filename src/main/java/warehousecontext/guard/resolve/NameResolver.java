@@ -12,6 +12,7 @@ import warehousecontext.guard.Limit;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Refusal.Code;
 import warehousecontext.sql.AliasRule;
+import warehousecontext.sql.Call;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Identifier;
@@ -179,8 +180,7 @@ final class NameResolver {
   private Expr copy(Scope.Alias alias, Identifier name, boolean within) {
     resolver.budget.spendCopy(alias.value());
     resolver.budget.spendTerms(alias.subqueryTerms());
-    if (alias.value().isVolatile()
-        || (within && alias.value().anyCall(call -> call.aggregates() || call.over() != null))) {
+    if (alias.value().isVolatile() || (within && alias.value().anyCall(Call::spansRows))) {
       throw new Refusal(
           Code.UNSUPPORTED,
           "The alias " + name + " cannot be reused here. Compute it in a CTE, and use it outside.");
@@ -190,8 +190,8 @@ final class NameResolver {
 
   private boolean isNested(Expr value) {
     return value instanceof Expr.Variable
-        || (value instanceof Expr.Column column
-            && resolver.bindings.field(column).provenance().copyOf().stream()
+        || (value instanceof Expr.Column
+            && resolver.bindings.copyOf(value).stream()
                 .anyMatch(origin -> NESTED_TYPE.matcher(origin.type()).matches()));
   }
 

@@ -100,7 +100,8 @@ final class PivotResolver {
     for (Query.Item aggregate : aggregates) {
       Stream<Expr> keys = axes.stream().map(Pivot.Axis::key);
       provenances.add(
-          source.computedFrom(Stream.concat(Stream.of(aggregate.value()), keys).toList()));
+          resolver.bindings.computedFrom(
+              Stream.concat(Stream.of(aggregate.value()), keys).toList()));
     }
     for (Heading heading : headings(axes)) {
       for (int i = 0; i < aggregates.size(); i++) {

@@ -8,7 +8,6 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 
 /**
  * What a pivot or an unpivot reads: its source as a subquery of the visible columns, and a scope
@@ -61,8 +60,7 @@ record PivotSource(Resolver resolver, From from, Relation relation, Scope scope)
 
   /** The source's fields that none of these resolved expressions reads. */
   List<Field> unusedBy(List<Expr> expressions) {
-    Set<Expr.Column> used = new HashSet<>();
-    expressions.forEach(Rewriter.collecting(Expr.Column.class, used)::expr);
+    Set<Expr.Column> used = new HashSet<>(new Expr.Chain(expressions).all(Expr.Column.class));
     return relation.fields().stream().filter(f -> !used.contains(relation.column(f))).toList();
   }
 
@@ -75,10 +73,5 @@ record PivotSource(Resolver resolver, From from, Relation relation, Scope scope)
       }
     }
     return prefix;
-  }
-
-  Provenance computedFrom(List<Expr> values) {
-    List<Provenance> parts = values.stream().map(resolver.bindings::provenance).toList();
-    return Provenance.computed(resolver.budget.spendMerge(parts));
   }
 }

@@ -153,8 +153,7 @@ final class RelationBinder {
   }
 
   private Field computed(String name, List<Expr> values) {
-    List<Provenance> parts = values.stream().map(resolver.bindings::provenance).toList();
-    return new Field(name, name, Provenance.computed(resolver.budget.spendMerge(parts)));
+    return new Field(name, name, resolver.bindings.computedFrom(values));
   }
 
   /** Binds a source whose columns have only default names, which its alias may replace. */

@@ -51,8 +51,8 @@ final class Structs {
 
   private static Optional<String> type(Expr value, Bindings bindings) {
     Expr expr = value.unwrapped();
-    if (expr instanceof Expr.Column column) {
-      return bindings.field(column).provenance().copyOf().map(Origin::type);
+    if (expr instanceof Expr.Column) {
+      return bindings.copyOf(expr).map(Origin::type);
     }
     if (expr instanceof Cast cast) {
       return Optional.of(cast.type());

@@ -10,7 +10,6 @@ import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.SqlFunction;
 
 /**
  * The table whose rows a relation holds, each at most once, so that its metrics apply. That is the
@@ -67,6 +66,6 @@ record TableRows(Table table, Map<String, Field> columns) {
   }
 
   private static boolean changesRows(Call call) {
-    return call.aggregates() || call.function().kind() == SqlFunction.Kind.UNNEST;
+    return call.aggregates() || call.unnests();
   }
 }

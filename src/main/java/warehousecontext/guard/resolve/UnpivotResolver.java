@@ -9,7 +9,6 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Trait;
 import warehousecontext.sql.Unpivot;
 
@@ -39,13 +38,18 @@ final class UnpivotResolver {
     String prefix = source.freePrefix();
     Identifier label = Identifier.exact(prefix + "_label");
     fields.add(
-        new Field(stored(written.labelColumn()), label.text(), source.computedFrom(List.of())));
+        new Field(
+            stored(written.labelColumn()),
+            label.text(),
+            resolver.bindings.computedFrom(List.of())));
     List<Identifier> valueColumns = new ArrayList<>();
     for (Identifier name : written.valueColumns()) {
       int at = valueColumns.size();
       valueColumns.add(Identifier.exact(prefix + (at + 1)));
       List<Expr> values = entries.stream().map(entry -> entry.values().get(at)).toList();
-      fields.add(new Field(stored(name), valueColumns.get(at).text(), source.computedFrom(values)));
+      fields.add(
+          new Field(
+              stored(name), valueColumns.get(at).text(), resolver.bindings.computedFrom(values)));
     }
     From resolved = new Unpivot(source.from(), written.nulls(), valueColumns, label, entries);
     return binder.query(resolved, "", fields, null);
@@ -79,8 +83,7 @@ final class UnpivotResolver {
    * warehouse then uses.
    */
   private Unpivot.Entry labelled(List<Expr> values, List<Expr> asWritten) {
-    List<Expr.Column> columns = new ArrayList<>();
-    values.forEach(Rewriter.collecting(Expr.Column.class, columns)::expr);
+    List<Expr.Column> columns = new Expr.Chain(values).all(Expr.Column.class);
     if (columns.size() != values.size()) {
       throw new Refusal(
           Refusal.Code.UNSUPPORTED,

@@ -36,8 +36,7 @@ public record BoundSizes() implements Rewrite {
     if (analysis.functions().stream().noneMatch(SqlFunction::grows)) {
       return query;
     }
-    List<Call> calls = new ArrayList<>();
-    Rewriter.collecting(Call.class, calls).query(query);
+    List<Call> calls = query.all(Call.class);
     calls.removeIf(call -> !call.function().grows());
     Limit.BUILT_TEXT.check((long) calls.stream().mapToDouble(BoundSizes::size).sum());
 
@@ -179,10 +178,9 @@ public record BoundSizes() implements Rewrite {
     }
 
     private void spend(Expr copy) {
-      List<Expr> terms = new ArrayList<>();
-      Rewriter.collecting(Expr.class, terms).expr(copy);
-      terms.forEach(
-          term -> copied += term instanceof Expr.Text text ? text.text().length() + 1 : 1);
+      for (Expr term : copy.all(Expr.class)) {
+        copied += term instanceof Expr.Text text ? text.text().length() + 1 : 1;
+      }
       Limit.EXPANSION.check(copied);
     }
 

@@ -31,8 +31,7 @@ public record ComputeColumns() implements Rewrite {
       return query;
     }
     Query rest = withKeyedInPlace(query, analysis);
-    Set<Expr.Column> used = new LinkedHashSet<>();
-    Rewriter.collecting(Expr.Column.class, used).query(rest);
+    Set<Expr.Column> used = new LinkedHashSet<>(rest.all(Expr.Column.class));
     return new Rewriter() {
       @Override
       public From from(From from) {

@@ -31,7 +31,7 @@ public record CutOutputs(Set<Integer> outputs, String function, long length) imp
     return Stream.of(
             select.groupBy().stream(),
             Stream.ofNullable(select.having()),
-            sortedByColumns(query, Set.of(output)).orderBy().stream().map(Sort::key))
+            sortedByColumns(query, Set.of(output)).sortKeys().stream())
         .flatMap(clause -> clause)
         .noneMatch(
             key -> key.any(part -> part.equals(position) || (grouped && part.equals(value))));

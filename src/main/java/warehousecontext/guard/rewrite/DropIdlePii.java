@@ -3,7 +3,6 @@ package warehousecontext.guard.rewrite;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import warehousecontext.guard.privacy.Concatenations;
 import warehousecontext.guard.privacy.IdleColumns;
 import warehousecontext.guard.privacy.PiiUse;
@@ -14,7 +13,6 @@ import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Rewriter;
-import warehousecontext.sql.Sort;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.Trait;
 
@@ -28,27 +26,32 @@ import warehousecontext.sql.Trait;
  * <p>Left in, a key would decide the order of the groups, and split them if the table's key is
  * false.
  */
-public record DropIdlePii(List<PiiUse> uses) implements Rewrite {
-  @Override
-  public Query apply(Query query, Analysis analysis) {
-    if (uses.stream().noneMatch(use -> use.use() == Use.RIDING || use.use() == Use.CONCATENATED)) {
-      return query;
-    }
-    return new Rewriter() {
-      @Override
-      public Query query(Query part) {
-        if (part.body() instanceof Query.Select select) {
-          Query.Select grouped = RidingKeys.groupedIfDistinct(select, part.orderBy(), analysis);
-          return super.query(dropped(part, grouped, analysis));
-        }
-        Query.Compound union = (Query.Compound) part.body();
-        return super.query(
-            part.withBody(new IdleColumns(analysis).replaced(union, MaskOutputs.MASK)));
-      }
-    }.query(query);
+public final class DropIdlePii extends Rewriter {
+  private final Analysis analysis;
+
+  private DropIdlePii(Analysis analysis) {
+    this.analysis = analysis;
   }
 
-  private static Query dropped(Query query, Query.Select select, Analysis analysis) {
+  /** The analysis of the statement without those values. */
+  public static Analysis from(Analysis analysis, List<PiiUse> uses) {
+    if (uses.stream().noneMatch(use -> use.use() == Use.RIDING || use.use() == Use.CONCATENATED)) {
+      return analysis;
+    }
+    return analysis.withQuery(new DropIdlePii(analysis).query(analysis.query()));
+  }
+
+  @Override
+  public Query query(Query part) {
+    if (part.body() instanceof Query.Select select) {
+      Query.Select grouped = RidingKeys.groupedIfDistinct(select, part.orderBy(), analysis);
+      return super.query(dropped(part, grouped));
+    }
+    Query.Compound union = (Query.Compound) part.body();
+    return super.query(part.withBody(new IdleColumns(analysis).replaced(union, MaskOutputs.MASK)));
+  }
+
+  private Query dropped(Query query, Query.Select select) {
     Concatenations concatenations = new Concatenations(analysis);
     Set<Expr> riding = RidingKeys.of(select, analysis);
     List<Expr> keys = new ArrayList<>(select.groupBy());
@@ -57,18 +60,11 @@ public record DropIdlePii(List<PiiUse> uses) implements Rewrite {
     // Where bare columns follow a lone min or max, a second one would change their row.
     boolean folds = !riding.isEmpty() && !analysis.dialect().has(Trait.BARE_COLUMNS);
     List<Expr> written = select.groupKeys();
-    UnaryOperator<Expr> folded = value -> folds ? folded(value, written, riding, min) : value;
     List<Query.Item> items =
         Query.Item.mapAll(
-            select.items(),
-            value -> concatenations.isPersonal(value) ? MaskOutputs.MASK : folded.apply(value));
-    Query.Select changed =
-        select
-            .withItems(items)
-            .withGroupBy(keys)
-            .withHaving(Expr.mapIfAny(select.having(), folded))
-            .withQualify(Expr.mapIfAny(select.qualify(), folded));
-    return query.withBody(changed).withOrder(Sort.mapAll(query.orderBy(), folded));
+            select.items(), value -> concatenations.isPersonal(value) ? MaskOutputs.MASK : value);
+    Query masked = query.withBody(select.withItems(items).withGroupBy(keys));
+    return folds ? masked.mapAfterGrouping(value -> folded(value, written, riding, min)) : masked;
   }
 
   /** A column that is no longer a key is read as the one value that its group has. */

@@ -1,6 +1,5 @@
 package warehousecontext.guard.rewrite;
 
-import warehousecontext.catalog.Table;
 import warehousecontext.guard.order.OrderPlan;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Access;
@@ -16,7 +15,7 @@ import warehousecontext.sql.Trait;
 public record KeepPiiOutOfOrder(OrderPlan plan) implements Rewrite {
   @Override
   public Query apply(Query query, Analysis analysis) {
-    if (analysis.tables().stream().noneMatch(Table::sensitive)) {
+    if (!analysis.readsSensitiveTable()) {
       return query;
     }
     return new Rewriter() {

@@ -6,6 +6,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Sort;
@@ -72,11 +73,7 @@ public record MaskOutputs() implements Rewrite {
       keys =
           IntStream.rangeClosed(1, items.size())
               .<Expr>mapToObj(Expr.Output::new)
-              .filter(
-                  key ->
-                      !select
-                          .valueOf(key)
-                          .anyCall(call -> call.aggregates() || call.over() != null))
+              .filter(key -> !select.valueOf(key).anyCall(Call::spansRows))
               .toList();
     }
     return select

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.util.List;
 import net.sf.jsqlparser.JSQLParserException;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
+import net.sf.jsqlparser.statement.select.Select;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -20,14 +20,14 @@ import warehousecontext.guard.Refusal;
 class SupportedNodesTest {
   /** When an upgrade of JSqlParser fails this, decide for each new field: carry it, or list it. */
   @Test
-  void theFieldsThatAreRefusedAreTheReviewedOnes() throws IOException {
-    List<String> fields =
-        SupportedNodes.refusedFields().entrySet().stream()
-            .map(node -> (node.getKey().getSimpleName() + ": " + names(node.getValue())).strip())
-            .sorted()
-            .toList();
-    try (InputStream reviewed = getClass().getResourceAsStream("refused-fields.txt")) {
-      assertThat(fields).isEqualTo(new String(reviewed.readAllBytes(), UTF_8).lines().toList());
+  void theFieldsThatAreRefusedAreTheReviewedOnes() throws Exception {
+    try (InputStream in = getClass().getResourceAsStream("refused-fields.txt")) {
+      for (String reviewed : new String(in.readAllBytes(), UTF_8).lines().toList()) {
+        String node = reviewed.substring(0, reviewed.indexOf(':'));
+        Class<?> type = Class.forName(Select.class.getPackageName() + "." + node);
+        assertThat((node + ": " + names(SupportedNodes.refusedFields(type))).strip())
+            .isEqualTo(reviewed);
+      }
     }
   }
 
