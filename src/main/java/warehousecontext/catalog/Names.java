@@ -65,19 +65,23 @@ final class Names {
 
   /**
    * The table that SQL means by {@code [[database.]schema.]table}, read from the schema {@code
-   * here}. MySQL can keep two that differ only in case.
+   * here}.
    */
   Optional<TableName> strictly(List<Identifier> path, SchemaName here) {
-    int size = path.size();
-    if (size > 3) {
+    return strictly(inFull(path, database(here), here.name()));
+  }
+
+  /** The same for an agent's SQL. MySQL can keep two tables that differ only in case. */
+  Optional<TableName> strictly(List<Identifier> path) {
+    if (path.size() > 3) {
       return Optional.empty();
     }
-    Identifier database = size == 3 ? path.get(0) : Identifier.exact(database(here));
-    Identifier schema = size > 1 ? path.get(size - 2) : Identifier.exact(here.name());
-    Identifier name = path.get(size - 1);
+    List<Identifier> full = inFull(path);
+    Identifier schema = full.get(1);
+    Identifier name = full.get(2);
     List<TableName> found =
         byKey.getOrDefault(
-            new TableName(rule.key(database), rule.key(schema), rule.key(name)), List.of());
+            new TableName(rule.key(full.get(0)), rule.key(schema), rule.key(name)), List.of());
     return found.stream()
         .filter(
             table ->
@@ -86,9 +90,22 @@ final class Names {
         .findFirst();
   }
 
-  /** As an agent's SQL is read: a schema without a database is in the connection's own. */
-  Optional<TableName> strictly(List<Identifier> path) {
-    return strictly(path, path.size() == 1 ? defaultSchema() : SchemaName.own(""));
+  /** A bare name is in the default schema, and a schema alone in the connection's own database. */
+  private List<Identifier> inFull(List<Identifier> path) {
+    SchemaName home = defaultSchema();
+    return inFull(path, path.size() == 1 ? database(home) : metadata.database(), home.name());
+  }
+
+  /** The name with these in place of the parts that it leaves out. */
+  private static List<Identifier> inFull(List<Identifier> path, String database, String schema) {
+    List<Identifier> full = new ArrayList<>(path);
+    if (full.size() == 1) {
+      full.add(0, Identifier.exact(schema));
+    }
+    if (full.size() == 2) {
+      full.add(0, Identifier.exact(database));
+    }
+    return full;
   }
 
   private TableName key(TableName name) {
@@ -107,17 +124,13 @@ final class Names {
 
   /** The tables that {@code [[database.]schema.]table} may mean, in any letter case. */
   List<TableName> loosely(List<Identifier> parts) {
-    int size = parts.size();
-    if (size > 3) {
+    if (parts.size() > 3) {
       return List.of();
     }
-    SchemaName home = defaultSchema();
-    String database =
-        size == 3 ? parts.get(0).text() : size == 2 ? metadata.database() : database(home);
-    String schema = size == 1 ? home.name() : parts.get(size - 2).text();
-    return anywhere(parts.get(size - 1).text()).stream()
-        .filter(table -> table.schema().equalsIgnoreCase(schema))
-        .filter(table -> database(table.in()).equalsIgnoreCase(database))
+    List<Identifier> full = inFull(parts);
+    return anywhere(full.get(2).text()).stream()
+        .filter(table -> table.schema().equalsIgnoreCase(full.get(1).text()))
+        .filter(table -> database(table.in()).equalsIgnoreCase(full.get(0).text()))
         .toList();
   }
 

@@ -106,7 +106,9 @@ final class Placement {
             .collect(
                 groupingBy(
                     node -> free.stream().filter(table -> isAtHome(table.in(), node)).toList()));
-    byReach.forEach((reached, rivals) -> settle(reached, rivals));
+    byReach.entrySet().stream()
+        .filter(rivals -> !rivals.getKey().isEmpty())
+        .forEach(rivals -> settle(rivals.getKey(), rivals.getValue()));
     // A source of another database may have been copied here, with its personal data.
     List<TableName> unclaimed =
         free.stream()
