@@ -57,7 +57,10 @@ final class Describer {
           + " ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index";
 
   private static final String ROW_COUNTS =
-      "SELECT table_schema, table_name, table_rows FROM information_schema.tables" + WHERE;
+      "SELECT table_schema, table_name, table_rows, create_options FROM information_schema.tables" + WHERE;
+  private static final String PARTITIONS =
+      "SELECT DISTINCT table_schema, table_name, partition_expression FROM information_schema.partitions"
+          + WHERE + " AND partition_expression IS NOT NULL";
   private static final String FOREIGN_KEYS =
       "SELECT table_schema, table_name, constraint_name, column_name, referenced_table_schema,"
           + " referenced_table_name, referenced_column_name FROM information_schema.key_column_usage"
@@ -117,8 +120,17 @@ final class Describer {
 
   /** Adds what takes ten times as long as the rest. */
   Describer rowCountsAndForeignKeys() throws SQLException {
-    // Zero may only mean that the table has not been sampled yet.
-    forEachRow(ROW_COUNTS, row -> table(row).rowCount(row.getLong(3) > 0 ? row.getLong(3) : null));
+    List<TableName> partitioned = new ArrayList<>();
+    forEachRow(ROW_COUNTS, row -> {
+      // Zero may only mean that the table has not been sampled yet.
+      table(row).rowCount(row.getLong(3) > 0 ? row.getLong(3) : null);
+      if (String.valueOf(row.getString(4)).contains("partitioned")) {
+        partitioned.add(MetadataBuilder.name(row));
+      }
+    });
+    if (!partitioned.isEmpty()) {
+      forEachRow(PARTITIONS, partitioned, row -> table(row).partitionedBy(columnsIn(row.getString(3))));
+    }
     forEachRow(FOREIGN_KEYS, metadata::foreignKeyColumn);
     return this;
   }
@@ -132,6 +144,10 @@ final class Describer {
   }
 
   private void forEachRow(String sql, RowAction action) throws SQLException {
+    forEachRow(sql, names, action);
+  }
+
+  private void forEachRow(String sql, List<TableName> names, RowAction action) throws SQLException {
     String marks = String.join(", ", Collections.nCopies(names.size(), "?"));
     try (PreparedStatement statement = connection.prepareStatement(sql.replace("NAMES", marks))) {
       statement.setString(1, names.get(0).schema());
@@ -204,6 +220,13 @@ final class Describer {
 
   private boolean isMySql() throws SQLException {
     return connection.getMetaData().getDatabaseProductName().equals("MySQL");
+  }
+
+  private static List<String> columnsIn(String expression) {
+    return QUOTED.matcher(expression).results()
+        .filter(quoted -> quoted.group(1) == null)
+        .map(name -> name.group().replace("`", ""))
+        .toList();
   }
 
   private static List<String> labels(String type) {

@@ -214,7 +214,8 @@ final class InformationSchema {
         new Describer(connection, dialect, changed).rowCountsAndForeignKeys().tables().values()) {
       Table outline = Objects.requireNonNull(outlines.get(rest.name()));
       TableBuilder whole = outline.toBuilder().rowCount(rest.storage().rowCount());
-      rest.foreignKeys().forEach(whole::foreignKey);
+      whole.partitionedBy(rest.storage().partitionedBy());
+rest.foreignKeys().forEach(whole::foreignKey);
       known.put(rest.name(), new Known(outline, whole.build(), now));
     }
   }

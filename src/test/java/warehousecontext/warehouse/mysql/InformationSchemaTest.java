@@ -122,6 +122,24 @@ class InformationSchemaTest {
   }
 
   @Test
+  void aTimeThatIsInTheKeyOnlyToPartitionByRepeatsNoId() throws Exception {
+    TestServer.shared()
+        .create(
+            "billing",
+            "CREATE TABLE bills (id INT, sent_at DATETIME, total INT, PRIMARY KEY (id, sent_at))"
+                + " PARTITION BY HASH (year(sent_at)) PARTITIONS 2",
+            "CREATE TABLE charges (id INT PRIMARY KEY, bill_id INT, amount INT)")
+        .close();
+    try (Warehouse billing = serving("billing")) {
+      Guard guard = new Guard(Catalog.of(billing.metadata(), DIALECT));
+      String sql = "SELECT sum(%s) FROM charges JOIN bills b ON b.id = bill_id";
+
+      assertThat(guard.check(sql.formatted("amount"), 1).warnings()).isEmpty();
+      assertThat(guard.check(sql.formatted("total"), 1).warnings()).hasSize(1);
+    }
+  }
+
+  @Test
   void readsGeneratedAndInvisibleColumns() {
     Table people = catalog.table(new TableName("crm", "people")).orElseThrow();
     String quip = people.column("quip").orElseThrow().generatedAs();
