@@ -50,6 +50,7 @@ class ArchitectureTest {
     "privacy, privacy|resolve|parse|grain",
     "order, order|privacy|resolve|parse|grain",
     "grain, grain|resolve",
+    "suspects, suspects|resolve",
     "rewrite, rewrite|resolve|privacy|order|grain"
   })
   void aPassKnowsOnlyThePassesBeforeIt(String pass, String known) {

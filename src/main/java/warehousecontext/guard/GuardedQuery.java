@@ -5,8 +5,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
-import warehousecontext.guard.grain.Suspects;
 import warehousecontext.guard.order.Steering;
+import warehousecontext.guard.suspects.Suspects;
 import warehousecontext.sql.TableName;
 
 /** SQL that has passed every check. Only the guard can make one, and only one can be run. */

@@ -21,7 +21,7 @@ import warehousecontext.sql.Trait;
  * The places that are known to be concealed so far, with their causes, and those that PII has yet
  * to spread from.
  */
-final class Concealed implements Lookups.Verdicts {
+final class Concealed {
   private static final Pattern ID =
       Pattern.compile("(?i:(?:.*[_ ])?(?:id|key|uuid))|.*[a-z](?:Id|ID|Key)");
 
@@ -97,7 +97,7 @@ final class Concealed implements Lookups.Verdicts {
     }
   }
 
-  /** The table goes first here too. A place spreads again, now past what is cleared. */
+  /** Queues the place again, after its table, so that it now spreads past cleared columns too. */
   private void keepFromRole(ColumnOrTable place) {
     if (place.column() != null) {
       keepFromRole(ColumnOrTable.anywhereIn(place.table()));
@@ -137,18 +137,17 @@ final class Concealed implements Lookups.Verdicts {
     return places.stream().filter(p -> p.column() == null).map(ColumnOrTable::table).toList();
   }
 
-  @Override
-  public boolean isConcealed(ColumnOrTable place) {
+  boolean isConcealed(ColumnOrTable place) {
     return places.contains(place);
   }
 
-  @Override
-  public boolean isPersonal(ColumnOrTable place) {
+  /** Whether it is concealed, and is more than an id that is masked with its whole table. */
+  boolean isPersonal(ColumnOrTable place) {
     return places.contains(place) && !mereIds.contains(place);
   }
 
-  @Override
-  public boolean isInBuiltTable(ColumnOrTable place) {
+  /** Whether it is in a view or model, one of whose rows may be several rows side by side. */
+  boolean isInBuiltTable(ColumnOrTable place) {
     return catalog.table(place.table()).filter(Table::isBuilt).isPresent();
   }
 

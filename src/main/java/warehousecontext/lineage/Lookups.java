@@ -18,33 +18,22 @@ import java.util.stream.Stream;
  * each row that is in turn looked up by {@code c}.
  */
 final class Lookups {
-  /** What is known of the places so far. */
-  interface Verdicts {
-    boolean isConcealed(ColumnOrTable place);
-
-    /** Whether it is concealed, and is more than an id that is masked with its whole table. */
-    boolean isPersonal(ColumnOrTable place);
-
-    /** Whether one of its table's rows may be several rows side by side. */
-    boolean isInBuiltTable(ColumnOrTable place);
-  }
-
   private final List<Comparison> comparisons;
-  private final Verdicts verdicts;
+  private final Concealed concealed;
   private final Map<Row, ColumnOrTable> found = new HashMap<>();
 
-  private Lookups(List<Comparison> comparisons, Verdicts verdicts) {
+  private Lookups(List<Comparison> comparisons, Concealed concealed) {
     this.comparisons = comparisons;
-    this.verdicts = verdicts;
+    this.concealed = concealed;
   }
 
   /** Each such row, with a personal place that it tells of. */
-  static Map<Row, ColumnOrTable> in(List<Comparison> comparisons, Verdicts verdicts) {
-    Lookups lookups = new Lookups(comparisons, verdicts);
+  static Map<Row, ColumnOrTable> in(List<Comparison> comparisons, Concealed concealed) {
+    Lookups lookups = new Lookups(comparisons, concealed);
     for (Comparison comparison : comparisons) {
       for (Cell cell : comparison.cells()) {
         ColumnOrTable place = cell.place();
-        if (place != null && verdicts.isPersonal(place)) {
+        if (place != null && concealed.isPersonal(place)) {
           lookups.follow(comparison, cell, place);
         }
       }
@@ -56,7 +45,7 @@ final class Lookups {
     Set<Row> reached = new HashSet<>();
     Deque<Row> waiting = new ArrayDeque<>();
     boolean ownRowToo =
-        first.equatesColumns() && !personal.isFetched() && verdicts.isInBuiltTable(place);
+        first.equatesColumns() && !personal.isFetched() && concealed.isInBuiltTable(place);
     openRows(first)
         .filter(row -> row.meets(personal.row()) || (ownRowToo && row.equals(personal.row())))
         // f(a.code) = f(b.code) compares like with like.
@@ -82,6 +71,6 @@ final class Lookups {
 
   private boolean isOpen(Cell cell) {
     ColumnOrTable place = cell.place();
-    return place == null || (!cell.isFetched() && !verdicts.isConcealed(place));
+    return place == null || (!cell.isFetched() && !concealed.isConcealed(place));
   }
 }

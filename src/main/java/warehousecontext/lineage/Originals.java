@@ -9,7 +9,7 @@ import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
 
 /** Finds the columns that hold the very values of a personal one. */
-record Originals(Derivations derivations, Lookups.Verdicts verdicts) {
+record Originals(Derivations derivations, Concealed concealed) {
   private static final Set<PiiKind> OF_VALUES =
       Set.of(PiiKind.NAMED, PiiKind.CLASSIFIED, PiiKind.UNSEEN_TAG);
 
@@ -39,7 +39,7 @@ record Originals(Derivations derivations, Lookups.Verdicts verdicts) {
     Set<Row> lookedUp =
         copies.isEmpty() || ColumnTypes.holdsText(column)
             ? Set.of()
-            : Lookups.in(derivation.comparisons(), verdicts).keySet();
+            : Lookups.in(derivation.comparisons(), concealed).keySet();
     return copies.stream().filter(cell -> !lookedUp.contains(cell.row())).map(Cell::place);
   }
 
@@ -50,7 +50,7 @@ record Originals(Derivations derivations, Lookups.Verdicts verdicts) {
    */
   private Stream<ColumnOrTable> generating(Table table, Column column) {
     List<ColumnOrTable> inputs = derivations.ofGenerated(table, column).reads();
-    if (inputs.stream().noneMatch(verdicts::isConcealed)) {
+    if (inputs.stream().noneMatch(concealed::isConcealed)) {
       return inputs.stream();
     }
     boolean extracts = EXTRACTS.matcher(String.valueOf(column.generatedAs())).find();

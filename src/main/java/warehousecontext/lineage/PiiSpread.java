@@ -21,7 +21,8 @@ import warehousecontext.sql.TableName;
 
 /**
  * Carries PII from each concealed column to all that is made from it, and back to what it is a copy
- * of. Depth and cycles cost nothing, and a definition is parsed only when PII reaches its door.
+ * of. Each place spreads from a queue, so depth and cycles need no care. A definition is parsed
+ * only once a table that it may read has something concealed.
  */
 final class PiiSpread {
   private final Catalog catalog;
@@ -67,27 +68,28 @@ final class PiiSpread {
     }
   }
 
-  /** Whether an edge of any kind could end in a column that passes {@code test}. */
-  static boolean mayReach(Catalog catalog, Predicate<Column> test) {
+  /** Whether PII could spread, in any way, to a column that has codes. */
+  static boolean mayReachCodes(Catalog catalog) {
+    Predicate<Column> hasCodes = column -> !column.values().isEmpty();
     Set<TableName> targets = new HashSet<>();
     catalog.allTables().forEach(table -> targets.addAll(table.storage().partitionOf()));
     catalog.allTables().forEach(t -> t.foreignKeys().forEach(key -> targets.add(key.target())));
-    List<Table> tested =
-        catalog.allTables().stream().filter(t -> t.columns().stream().anyMatch(test)).toList();
-    for (Table table : tested) {
+    List<Table> withCodes =
+        catalog.allTables().stream().filter(t -> t.columns().stream().anyMatch(hasCodes)).toList();
+    for (Table table : withCodes) {
       if (table.isBuilt()
           || !table.storage().partitionOf().isEmpty()
           || targets.contains(table.name())
           || table.columns().stream()
-              .anyMatch(c -> c.generatedAs() != null || (test.test(c) && refers(table, c)))) {
+              .anyMatch(c -> c.generatedAs() != null || (hasCodes.test(c) && refers(table, c)))) {
         return true;
       }
     }
-    if (tested.isEmpty()) {
+    if (withCodes.isEmpty()) {
       return false;
     }
     Mentions mentions = new Mentions(catalog);
-    return tested.stream().anyMatch(table -> !mentions.possibleReaders(table.name()).isEmpty());
+    return withCodes.stream().anyMatch(table -> !mentions.possibleReaders(table.name()).isEmpty());
   }
 
   private static boolean refers(Table table, Column column) {
@@ -184,7 +186,7 @@ final class PiiSpread {
         if (table.storage().isPartition()
             && isNamedAlone(column)
             && whole.column(column.name()).filter(PiiSpread::isNamedAlone).isPresent()) {
-          // Each is masked already, and an edge would pass that guess off as a finding.
+          // Both are masked by name already. Linked, each would be reported as derived PII.
           continue;
         }
         // Both ways: they show the same rows.

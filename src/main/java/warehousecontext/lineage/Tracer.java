@@ -71,7 +71,7 @@ public final class Tracer implements Lineage.Graph {
 
   /** Whether {@link #of} could mask a column that has codes. It parses nothing. */
   public static boolean mayMaskCodes(Catalog merged) {
-    return PiiSpread.mayReach(merged, column -> !column.values().isEmpty());
+    return PiiSpread.mayReachCodes(merged);
   }
 
   /** Traces the catalog that replaces this one. What can no longer be traced stays masked. */
@@ -156,7 +156,7 @@ public final class Tracer implements Lineage.Graph {
     Deque<Step> waiting = new ArrayDeque<>(List.of(new Step(start, start)));
     while (!waiting.isEmpty()) {
       Step step = waiting.remove();
-      List<ColumnOrTable> inputs = reads(step.place);
+      List<ColumnOrTable> inputs = inputs(step.place);
       if (inputs.isEmpty()) {
         ends.add(step.lastVisible);
       }
@@ -179,7 +179,7 @@ public final class Tracer implements Lineage.Graph {
     return derivations.of(table).of(column).traced();
   }
 
-  private List<ColumnOrTable> reads(ColumnOrTable place) {
+  private List<ColumnOrTable> inputs(ColumnOrTable place) {
     Table table = catalog.table(place.table()).orElseThrow();
     Column column = column(place);
     Derivation.Inputs inputs =

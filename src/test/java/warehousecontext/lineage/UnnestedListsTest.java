@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** A view that unnests a value is traced only if that is surely a list, and so one column. */
 class UnnestedListsTest {
   private static final String FROM =
-      " FROM (SELECT [id] AS xs, tier AS t FROM people) s, (SELECT id AS xs FROM ports) p";
+      " FROM (SELECT [id] AS xs, tier AS t, {'a': id} AS packed FROM people) s, (SELECT id AS xs FROM ports) p";
 
   @ParameterizedTest
   @CsvSource(
@@ -34,6 +34,11 @@ class UnnestedListsTest {
           true  | CAST(t AS INT[])
           false | t::STRUCT(a INT)
           false | t + t::INT[]
+          true  | [t]
+          false | s.packed
+          false | {'a': t}
+          false | - t
+          false | CAST(t AS INT)
           """)
   void isTracedOnlyOverAList(boolean list, String value) {
     Tracer tracer = traced(NO_FLAGS, view("v", "SELECT unnest(" + value + ")" + FROM, "a"));

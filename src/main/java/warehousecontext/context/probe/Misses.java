@@ -20,10 +20,10 @@ import warehousecontext.context.snapshot.Deadline;
 import warehousecontext.context.snapshot.Memo;
 import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.guard.Warning;
-import warehousecontext.guard.grain.NotIn;
-import warehousecontext.guard.grain.Suspect;
-import warehousecontext.guard.grain.Suspects;
-import warehousecontext.guard.grain.TextTest;
+import warehousecontext.guard.suspects.NotIn;
+import warehousecontext.guard.suspects.Suspect;
+import warehousecontext.guard.suspects.Suspects;
+import warehousecontext.guard.suspects.TextCondition;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
 
@@ -49,7 +49,8 @@ public record Misses(
     // All probes start before any is waited for.
     List<Supplier<Optional<Warning>>> verdicts = new ArrayList<>();
     for (Suspect suspect : blamed) {
-      verdicts.add(suspect instanceof TextTest test ? judge(test, rows) : judge((NotIn) suspect));
+      verdicts.add(
+          suspect instanceof TextCondition test ? judge(test, rows) : judge((NotIn) suspect));
     }
     suspects.lists().stream()
         .filter(list -> !blamed.contains(list) && !strays(list, known(list), rows).isEmpty())
@@ -89,7 +90,7 @@ public record Misses(
     return () -> awaited(nulls).filter(rows -> !rows.values().isEmpty()).map(rows -> NULL_IN_LIST);
   }
 
-  private Supplier<Optional<Warning>> judge(TextTest test, Rows answer) {
+  private Supplier<Optional<Warning>> judge(TextCondition test, Rows answer) {
     if (!StoredValues.canSearch(table(test), column(test))) {
       return Optional::empty;
     }
@@ -98,7 +99,7 @@ public record Misses(
         : ifNeverTrue(test, () -> neverHeld(test));
   }
 
-  private Supplier<Optional<Warning>> judge(TextTest test, List<String> known, Rows answer) {
+  private Supplier<Optional<Warning>> judge(TextCondition test, List<String> known, Rows answer) {
     List<String> strays = strays(test, known, answer);
     List<String> sure =
         strays.stream()
@@ -113,7 +114,7 @@ public record Misses(
   }
 
   /** All that the column is known to hold, at no cost: its codes, or else values read lately. */
-  private List<String> known(TextTest test) {
+  private List<String> known(TextCondition test) {
     if (!test.isLiteral() || !StoredValues.canSearch(table(test), column(test))) {
       return List.of();
     }
@@ -122,14 +123,14 @@ public record Misses(
         : probes.rememberedValues(snapshot, table(test), column(test));
   }
 
-  private Supplier<Optional<Warning>> ifNeverTrue(TextTest test, Supplier<Warning> warning) {
+  private Supplier<Optional<Warning>> ifNeverTrue(TextCondition test, Supplier<Warning> warning) {
     String condition = test.sql(snapshot.quoted(column(test).name()), snapshot.catalog().dialect());
     String sql = "SELECT 1 FROM " + snapshot.quoted(table(test)) + " WHERE " + condition;
     Memo<Rows> first = probes.start(snapshot, sql, 1);
     return () -> awaited(first).filter(rows -> rows.values().isEmpty()).map(none -> warning.get());
   }
 
-  private Warning neverHeld(TextTest test) {
+  private Warning neverHeld(TextCondition test) {
     Wanted wanted = new Wanted(test.texts().get(0));
     StoredValues search = new StoredValues(snapshot, table(test), column(test), wanted);
     Optional<Rows> rows = awaited(probes.start(snapshot, search.sql(), StoredValues.CANDIDATES));
@@ -157,7 +158,7 @@ public record Misses(
     return !rows.truncated() && rows.values().size() == shown.size();
   }
 
-  private Warning notAmong(List<String> known, TextTest strays) {
+  private Warning notAmong(List<String> known, TextCondition strays) {
     List<String> nearestFirst =
         Stream.concat(nearest(strays, known).stream(), known.stream()).distinct().toList();
     return new Warning(
@@ -171,7 +172,7 @@ public record Misses(
   }
 
   /** The texts that are not known. A list may be incomplete, as the answer itself can show. */
-  private static List<String> strays(TextTest test, List<String> known, Rows answer) {
+  private static List<String> strays(TextCondition test, List<String> known, Rows answer) {
     return test.texts().stream()
         .filter(text -> !known.isEmpty() && !known.contains(text))
         .filter(text -> answer.values().stream().flatMap(List::stream).noneMatch(text::equals))
@@ -180,7 +181,7 @@ public record Misses(
   }
 
   /** A redacted code may be the very text that is asked for. */
-  private boolean hasCodes(TextTest test) {
+  private boolean hasCodes(TextCondition test) {
     Set<String> codes = column(test).values().keySet();
     return test.isLiteral()
         && !codes.isEmpty()
@@ -189,7 +190,7 @@ public record Misses(
   }
 
   /** A code is also as near as its meaning: C is for Cancelled. */
-  private List<String> nearest(TextTest test, List<String> values) {
+  private List<String> nearest(TextCondition test, List<String> values) {
     List<Wanted> all = test.texts().stream().limit(MOST_VALUES).map(Wanted::new).toList();
     Map<String, String> meanings = column(test).values();
     return StoredValues.nearest(
@@ -218,11 +219,11 @@ public record Misses(
     return probe.awaited(Background.PATIENCE, deadline, cancellation);
   }
 
-  private Table table(TextTest test) {
+  private Table table(TextCondition test) {
     return snapshot.catalog().table(test.column().table()).orElseThrow();
   }
 
-  private Column column(TextTest test) {
+  private Column column(TextCondition test) {
     return table(test).column(test.column().column()).orElseThrow();
   }
 }

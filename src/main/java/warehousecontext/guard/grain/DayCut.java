@@ -14,6 +14,7 @@ import warehousecontext.sql.Conditions;
 import warehousecontext.sql.Dialect.Words;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Interval;
+import warehousecontext.sql.Membership;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Operator.Meaning;
 import warehousecontext.sql.Rewriter;

@@ -170,7 +170,8 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
     List<Outcome> outcomes = Outcome.of(inputs.get(0));
     List<Outcome> amounts =
         outcomes.stream().filter(outcome -> !all.joins().isMark(outcome.result())).toList();
-    // After THEN 0, the condition of an ELSE may be what picks one row, and is not worked out.
+    // An amount in an ELSE has no condition to narrow the rows by, so then the whole CASE is
+    // judged.
     boolean chosen =
         !amounts.isEmpty()
             && (amounts.equals(outcomes) || amounts.stream().allMatch(b -> b.condition() != null));

@@ -8,6 +8,7 @@ import warehousecontext.guard.grain.JoinGraph.Node;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Field;
 import warehousecontext.guard.resolve.Relation;
+import warehousecontext.sql.Conjunct;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
 

@@ -17,6 +17,7 @@ import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Relation;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Cast;
+import warehousecontext.sql.Conjunct;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.From.Join.Kind;

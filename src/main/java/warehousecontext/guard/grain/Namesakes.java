@@ -8,6 +8,7 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Join;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.resolve.Analysis;
+import warehousecontext.sql.Conjunct;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.TableName;
 

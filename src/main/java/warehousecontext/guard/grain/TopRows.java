@@ -2,6 +2,7 @@ package warehousecontext.guard.grain;
 
 import java.util.List;
 import java.util.Map;
+import warehousecontext.sql.Conjunct;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Query;

@@ -12,6 +12,7 @@ import warehousecontext.catalog.Join;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.guard.resolve.Origin;
 import warehousecontext.sql.Cast;
+import warehousecontext.sql.Conjunct;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Operator;

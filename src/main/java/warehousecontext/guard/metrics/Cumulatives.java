@@ -30,8 +30,7 @@ record Cumulatives(Planner planner) {
             Refusal.Code.UNSUPPORTED,
             "It accumulates up to each period, so group it by metric_time.");
       }
-      Value total = planner.simple(metric, base, request, offset, new Timing.Own());
-      return new Value(total.stage(), total.expr());
+      return planner.simple(metric, base, request, offset, new Timing.Own()).withoutFill();
     }
     Optional<Expr> own =
         request.keys().stream()
@@ -41,7 +40,7 @@ record Cumulatives(Planner planner) {
     Timing timing = new Timing.Accumulated(cumulative.window(), cumulative.toDate());
     Value each = planner.simple(metric, base, request.andBy(finest), offset, timing);
     return own.isPresent()
-        ? new Value(each.stage(), each.expr())
+        ? each.withoutFill()
         : periodValue(metric.name(), cumulative.periodValue(), each, request.keys(), finest);
   }
 

@@ -40,6 +40,10 @@ final class DefinitionSql {
     return Trees.mapNames(expr, dialect, name -> column(table, alias, name.path())).unwrapped();
   }
 
+  Expr over(Table table, String alias, String sql) {
+    return over(table, alias, parse(sql));
+  }
+
   /** The names of the columns that a definition reads, in lower case. */
   Set<String> columns(String sql) {
     return Trees.names(parse(sql), dialect).stream()

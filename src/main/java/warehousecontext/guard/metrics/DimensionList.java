@@ -136,7 +136,7 @@ record DimensionList(Metrics metrics) {
         return true;
       }
       Table table = along.end(source);
-      Expr value = metrics.definitions.over(table, "", metrics.definitions.parse(along.sql()));
+      Expr value = metrics.definitions.over(table, "", along.sql());
       return Trees.names(value, metrics.dialect).stream()
           .flatMap(name -> metrics.catalog.lookupColumn(table, name.path().get(1).text()).stream())
           .noneMatch(table::conceals);

@@ -50,7 +50,7 @@ final class Joins {
 
   /** A definition's SQL, over the table that has this alias. */
   Expr read(Table table, String alias, String sql) {
-    return metrics.definitions.over(table, alias, metrics.definitions.parse(sql));
+    return metrics.definitions.over(table, alias, sql);
   }
 
   /** What a bucket takes of a time. A custom granularity is looked up in its time spine. */

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Table;
@@ -23,7 +22,7 @@ record KeyPaths(Catalog catalog) {
   /** The joins from one table to another; or throws a {@link Refusal} that lists the choices. */
   List<Hop> between(Table from, Table to) {
     Map<TableName, List<Edge>> shortest = shortestPaths(from, List.of());
-List<Edge> path = shortest.get(to.name());
+    List<Edge> path = shortest.get(to.name());
     if (path == null) {
       throw new Refusal(
           Refusal.Code.UNSUPPORTED,
@@ -54,7 +53,8 @@ List<Edge> path = shortest.get(to.name());
   /** The tables to which just one path leads, nearest first, starting with {@code from}. */
   List<Table> reachable(Table from) {
     List<Table> tables = new ArrayList<>();
-    shortestPaths(from, List.of()).forEach(
+    shortestPaths(from, List.of())
+        .forEach(
             (name, path) -> {
               Table to = catalog.table(name).orElseThrow();
               if (otherPaths(from, to, path).isEmpty()) {

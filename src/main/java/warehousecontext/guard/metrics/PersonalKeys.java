@@ -145,8 +145,7 @@ final class PersonalKeys {
 
   /** The column that a definition's SQL is, if it is just that. */
   private Optional<Column> column(Table table, String sql) {
-    return metrics.definitions.over(table, "", metrics.definitions.parse(sql))
-                instanceof Expr.Name name
+    return metrics.definitions.over(table, "", sql) instanceof Expr.Name name
             && name.path().size() == 2
         ? metrics.catalog.lookupColumn(table, name.last().toString())
         : Optional.empty();

@@ -20,6 +20,10 @@ record Request(List<Expr> keys, List<Expr> filters) {
     return new Request(Stream.concat(keys.stream(), Stream.of(key)).toList(), filters);
   }
 
+  Request andWhere(List<Expr> more) {
+    return new Request(keys, Stream.concat(filters.stream(), more.stream()).toList());
+  }
+
   Request withoutFilters(Collection<Expr> some) {
     return new Request(keys, filters.stream().filter(filter -> !some.contains(filter)).toList());
   }
@@ -27,9 +31,5 @@ record Request(List<Expr> keys, List<Expr> filters) {
   /** The keys, and then the filters. */
   Stream<Expr> expressions() {
     return Stream.concat(keys.stream(), filters.stream());
-  }
-
-  Request andWhere(List<Expr> more) {
-    return new Request(keys, Stream.concat(filters.stream(), more.stream()).toList());
   }
 }

@@ -19,9 +19,7 @@ import warehousecontext.sql.Sample;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.TableName;
 
-/**
- * Builds and takes apart parsed trees. Every name that it makes is exact, and so printed quoted.
- */
+/** Builds and takes apart parsed trees. Every name that it makes is exact in its letter case. */
 final class Trees {
   private Trees() {}
 

@@ -12,4 +12,9 @@ record Value(Stage stage, Expr expr, @Nullable Long fill) {
   Value(Stage stage, Expr expr) {
     this(stage, expr, null);
   }
+
+  /** The same, but null for the groups that only other metrics have. */
+  Value withoutFill() {
+    return new Value(stage, expr);
+  }
 }

@@ -57,10 +57,12 @@ final class Describer {
           + " ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index";
 
   private static final String ROW_COUNTS =
-      "SELECT table_schema, table_name, table_rows, create_options FROM information_schema.tables" + WHERE;
+      "SELECT table_schema, table_name, table_rows, create_options FROM information_schema.tables"
+          + WHERE;
   private static final String PARTITIONS =
       "SELECT DISTINCT table_schema, table_name, partition_expression FROM information_schema.partitions"
-          + WHERE + " AND partition_expression IS NOT NULL";
+          + WHERE
+          + " AND partition_expression IS NOT NULL";
   private static final String FOREIGN_KEYS =
       "SELECT table_schema, table_name, constraint_name, column_name, referenced_table_schema,"
           + " referenced_table_name, referenced_column_name FROM information_schema.key_column_usage"
@@ -121,15 +123,18 @@ final class Describer {
   /** Adds what takes ten times as long as the rest. */
   Describer rowCountsAndForeignKeys() throws SQLException {
     List<TableName> partitioned = new ArrayList<>();
-    forEachRow(ROW_COUNTS, row -> {
-      // Zero may only mean that the table has not been sampled yet.
-      table(row).rowCount(row.getLong(3) > 0 ? row.getLong(3) : null);
-      if (String.valueOf(row.getString(4)).contains("partitioned")) {
-        partitioned.add(MetadataBuilder.name(row));
-      }
-    });
+    forEachRow(
+        ROW_COUNTS,
+        row -> {
+          // Zero may only mean that the table has not been sampled yet.
+          table(row).rowCount(row.getLong(3) > 0 ? row.getLong(3) : null);
+          if (String.valueOf(row.getString(4)).contains("partitioned")) {
+            partitioned.add(MetadataBuilder.name(row));
+          }
+        });
     if (!partitioned.isEmpty()) {
-      forEachRow(PARTITIONS, partitioned, row -> table(row).partitionedBy(columnsIn(row.getString(3))));
+      forEachRow(
+          PARTITIONS, partitioned, row -> table(row).partitionedBy(columnsIn(row.getString(3))));
     }
     forEachRow(FOREIGN_KEYS, metadata::foreignKeyColumn);
     return this;
@@ -223,7 +228,9 @@ final class Describer {
   }
 
   private static List<String> columnsIn(String expression) {
-    return QUOTED.matcher(expression).results()
+    return QUOTED
+        .matcher(expression)
+        .results()
         .filter(quoted -> quoted.group(1) == null)
         .map(name -> name.group().replace("`", ""))
         .toList();

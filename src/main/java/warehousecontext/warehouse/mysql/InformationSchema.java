@@ -215,7 +215,7 @@ final class InformationSchema {
       Table outline = Objects.requireNonNull(outlines.get(rest.name()));
       TableBuilder whole = outline.toBuilder().rowCount(rest.storage().rowCount());
       whole.partitionedBy(rest.storage().partitionedBy());
-rest.foreignKeys().forEach(whole::foreignKey);
+      rest.foreignKeys().forEach(whole::foreignKey);
       known.put(rest.name(), new Known(outline, whole.build(), now));
     }
   }

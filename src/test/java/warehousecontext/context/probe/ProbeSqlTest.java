@@ -10,9 +10,9 @@ import warehousecontext.catalog.Table;
 import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.evidence.EachDialect;
-import warehousecontext.guard.grain.NotIn;
-import warehousecontext.guard.grain.Suspect;
-import warehousecontext.guard.grain.TextTest;
+import warehousecontext.guard.suspects.NotIn;
+import warehousecontext.guard.suspects.Suspect;
+import warehousecontext.guard.suspects.TextCondition;
 import warehousecontext.sql.Dialect;
 
 /** A probe that the guard refuses is dropped in silence, so each dialect must be seen to pass. */
@@ -32,10 +32,10 @@ class ProbeSqlTest {
 
     List<Suspect> suspects = snapshot.check(sql, 1).suspects().orElseThrow().ofNoRows();
 
-    String again = from + " WHERE " + ((TextTest) suspects.get(0)).sql(column, dialect);
+    String again = from + " WHERE " + ((TextCondition) suspects.get(0)).sql(column, dialect);
     assertThat(snapshot.check(again, 1).suspects().orElseThrow().ofNoRows())
         .singleElement()
-        .isEqualTo(((TextTest) suspects.get(0)).withTexts(List.of(HOSTILE)));
+        .isEqualTo(((TextCondition) suspects.get(0)).withTexts(List.of(HOSTILE)));
     assertThat(snapshot.check(((NotIn) suspects.get(1)).nullsSql(), 1).tables())
         .containsExactly(table.name());
     StoredValues values =

@@ -1,4 +1,4 @@
-package warehousecontext.guard.grain;
+package warehousecontext.guard.suspects;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +15,7 @@ import warehousecontext.guard.resolve.Origin;
 import warehousecontext.guard.resolve.Relation;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Case;
+import warehousecontext.sql.Conjunct;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Operator;
@@ -59,7 +60,7 @@ public final class Suspects {
    * Each list of texts that is kept or left out, at any depth. A stray text in one changes the
    * answer without emptying it.
    */
-  public List<TextTest> lists() {
+  public List<TextCondition> lists() {
     List<Expr.Chain> chains = new ArrayList<>();
     Rewriter.collecting(Expr.Chain.class, chains).query(analysis.query());
     return chains.stream()
@@ -70,30 +71,31 @@ public final class Suspects {
         .toList();
   }
 
-  private Stream<TextTest> lists(List<Expr> parts) {
-    return textTest(parts)
+  private Stream<TextCondition> lists(List<Expr> parts) {
+    return textCondition(parts)
         .map(Stream::of)
         .orElseGet(
             () ->
                 alternatives(parts).stream()
                     .map(
                         run ->
-                            TextTest.of(run, analysis).or(() -> TextTest.excludedBy(run, analysis)))
+                            TextCondition.of(run, analysis)
+                                .or(() -> TextCondition.excludedBy(run, analysis)))
                     .flatMap(Optional::stream));
   }
 
   /** {@code a = 'x' OR a = 'y'} counts as {@code a IN ('x', 'y')}. */
-  private Optional<TextTest> textTest(List<Expr> parts) {
+  private Optional<TextCondition> textCondition(List<Expr> parts) {
     List<List<Expr>> runs = alternatives(parts);
-    List<TextTest> tests =
-        runs.stream().flatMap(run -> TextTest.of(run, analysis).stream()).toList();
+    List<TextCondition> tests =
+        runs.stream().flatMap(run -> TextCondition.of(run, analysis).stream()).toList();
     if (tests.size() < runs.size() || tests.size() == 1) {
       return runs.size() == 1 ? tests.stream().findFirst() : Optional.empty();
     }
     Origin column = tests.get(0).column();
     List<String> texts = tests.stream().flatMap(test -> test.texts().stream()).toList();
     return tests.stream().allMatch(test -> test.isLiteral() && test.column().equals(column))
-        ? Optional.of(new TextTest(column, List.of(), "IN", texts))
+        ? Optional.of(new TextCondition(column, List.of(), "IN", texts))
         : Optional.empty();
   }
 
@@ -163,7 +165,7 @@ public final class Suspects {
     private void condition(@Nullable Expr condition) {
       for (Conjunct conjunct : Conjunct.of(condition)) {
         List<Expr> parts = conjunct.parts();
-        textTest(parts).ifPresent(found::add);
+        textCondition(parts).ifPresent(found::add);
         if (found.size() < MOST) {
           NotIn.of(parts, analysis).ifPresent(found::add);
         }

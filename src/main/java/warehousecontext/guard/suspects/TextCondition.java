@@ -1,4 +1,4 @@
-package warehousecontext.guard.grain;
+package warehousecontext.guard.suspects;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +10,7 @@ import warehousecontext.guard.resolve.Origin;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.Expr;
+import warehousecontext.sql.Membership;
 import warehousecontext.sql.Operator;
 
 /**
@@ -18,13 +19,13 @@ import warehousecontext.sql.Operator;
  * @param functions those around the column, outermost first
  * @param operator {@code =}, {@code IN}, {@code LIKE} or {@code ILIKE}
  */
-public record TextTest(Origin column, List<String> functions, String operator, List<String> texts)
-    implements Suspect {
+public record TextCondition(
+    Origin column, List<String> functions, String operator, List<String> texts) implements Suspect {
   private static final Set<String> TIDYING = Set.of("lower", "upper", "trim", "ltrim", "rtrim");
   private static final Set<String> PATTERNS = Set.of("LIKE", "ILIKE");
 
   /** The test that these parts of a chain are, if they are nothing more. */
-  static Optional<TextTest> of(List<Expr> parts, Analysis analysis) {
+  static Optional<TextCondition> of(List<Expr> parts, Analysis analysis) {
     if (parts.size() == 3
         && parts.get(1) instanceof Operator operator
         && PATTERNS.contains(operator.text())) {
@@ -39,14 +40,14 @@ public record TextTest(Origin column, List<String> functions, String operator, L
    * The test for the rows that {@code <>} or {@code NOT IN} leaves out. {@code <> ''} is a
    * precaution, and right even if it leaves out none.
    */
-  static Optional<TextTest> excludedBy(List<Expr> parts, Analysis analysis) {
+  static Optional<TextCondition> excludedBy(List<Expr> parts, Analysis analysis) {
     return Membership.of(parts)
         .filter(Membership::negated)
         .flatMap(test -> of(test.value(), "IN", test.members(), analysis))
         .map(test -> test.withTexts(test.texts.stream().filter(text -> !text.isBlank()).toList()));
   }
 
-  private static Optional<TextTest> of(
+  private static Optional<TextCondition> of(
       Expr tested, String sign, List<Expr> members, Analysis analysis) {
     if (!members.stream().allMatch(Expr.Text.class::isInstance)) {
       return Optional.empty();
@@ -63,7 +64,7 @@ public record TextTest(Origin column, List<String> functions, String operator, L
     return analysis
         .copyOf(value)
         .filter(origin -> !origin.concealed())
-        .map(origin -> new TextTest(origin, List.copyOf(functions), sign, texts));
+        .map(origin -> new TextCondition(origin, List.copyOf(functions), sign, texts));
   }
 
   /** Whether it asks for the stored values themselves, and not for a pattern or a tidied form. */
@@ -71,8 +72,8 @@ public record TextTest(Origin column, List<String> functions, String operator, L
     return functions.isEmpty() && !operator.endsWith("LIKE");
   }
 
-  public TextTest withTexts(List<String> others) {
-    return new TextTest(column, functions, operator, others);
+  public TextCondition withTexts(List<String> others) {
+    return new TextCondition(column, functions, operator, others);
   }
 
   /** As SQL on the column's own table, which calls the column {@code name}. */

@@ -1,14 +1,11 @@
-package warehousecontext.guard.grain;
+package warehousecontext.sql;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import warehousecontext.sql.Cast;
-import warehousecontext.sql.Expr;
 import warehousecontext.sql.Expr.Enclosed.Brackets;
-import warehousecontext.sql.Operator;
 
 /**
  * A test of whether a value is one of some others, however it is spelt: {@code a = 'x'}, {@code a
@@ -16,7 +13,7 @@ import warehousecontext.sql.Operator;
  *
  * @param listed whether the members are written as a list, even of one
  */
-record Membership(Expr value, List<Expr> members, boolean listed, boolean negated) {
+public record Membership(Expr value, List<Expr> members, boolean listed, boolean negated) {
   private static final Set<String> SINGLE = Set.of("=", "==", "<>", "!=");
   private static final Set<String> LISTED = Set.of("IN", "NOT IN");
   private static final Set<String> QUANTIFIED = Set.of("= ANY", "= SOME", "<> ALL", "!= ALL");
@@ -26,7 +23,7 @@ record Membership(Expr value, List<Expr> members, boolean listed, boolean negate
   private static final Pattern PLAIN_ARRAY = Pattern.compile("\\{[^{}\"\\\\]+}");
 
   /** The test that these parts of a chain are, if they are nothing more. */
-  static Optional<Membership> of(List<Expr> parts) {
+  public static Optional<Membership> of(List<Expr> parts) {
     if (parts.size() < 3 || !(parts.get(1) instanceof Operator operator)) {
       return Optional.empty();
     }

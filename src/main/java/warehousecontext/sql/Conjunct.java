@@ -1,20 +1,18 @@
-package warehousecontext.guard.grain;
+package warehousecontext.sql;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.sql.Expr;
-import warehousecontext.sql.Operator;
 import warehousecontext.sql.Operator.Meaning;
 
 /** One of the conditions that AND joins, as its run of a chain's parts. */
-record Conjunct(List<Expr> parts) {
+public record Conjunct(List<Expr> parts) {
 
   /** The two sides of an equation, and whether it is true of two nulls. */
-  record Equation(Expr left, Expr right, boolean matchesNulls) {}
+  public record Equation(Expr left, Expr right, boolean matchesNulls) {}
 
-  static List<Conjunct> of(@Nullable Expr condition) {
+  public static List<Conjunct> of(@Nullable Expr condition) {
     return Stream.ofNullable(condition)
         .flatMap(whole -> whole.conjuncts().stream())
         .map(each -> new Conjunct(each instanceof Expr.Chain chain ? chain.parts() : List.of(each)))
@@ -22,7 +20,7 @@ record Conjunct(List<Expr> parts) {
   }
 
   /** The equation that this is, if every other operator in it binds tighter in every dialect. */
-  Optional<Equation> equation() {
+  public Optional<Equation> equation() {
     if (isInOneLiteral()) {
       return Optional.of(new Equation(side(0, 1), side(2, 3), false));
     }
@@ -51,14 +49,14 @@ record Conjunct(List<Expr> parts) {
   }
 
   /** The operand of a lone {@code IS NULL}. */
-  Optional<Expr> testedForNull() {
+  public Optional<Expr> testedForNull() {
     return parts.size() == 2 && meaning(parts.get(1)) == Meaning.IS_NULL
         ? Optional.of(parts.get(0))
         : Optional.empty();
   }
 
   /** A column with the mark {@code (+)}, which makes this the condition of an outer join. */
-  Optional<Expr> outerJoined() {
+  public Optional<Expr> outerJoined() {
     return marked(parts);
   }
 

@@ -1,4 +1,4 @@
-package warehousecontext.guard.grain;
+package warehousecontext.guard.suspects;
 
 import java.util.List;
 import java.util.Optional;

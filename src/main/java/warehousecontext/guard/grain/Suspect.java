@@ -1,4 +1,0 @@
-package warehousecontext.guard.grain;
-
-/** A condition that may be why a query found nothing. Only the data can tell. */
-public sealed interface Suspect permits TextTest, NotIn {}
