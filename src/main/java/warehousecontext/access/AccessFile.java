@@ -6,6 +6,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -93,6 +94,20 @@ public record AccessFile(
         warnings.add(
             "The role %s has lost %s. If that was not meant, see whether its files are whole."
                 .formatted(role.name(), String.join(", ", lost)));
+      }
+    }
+    return warnings;
+  }
+
+  /** A warning for each role that nobody can get. Its members then have another's limits. */
+  public List<String> unreachableRoles() {
+    List<String> warnings = new ArrayList<>();
+    Set<String> taken = new HashSet<>();
+    for (Entry entry : entries) {
+      if (!taken.addAll(entry.groups())) {
+        warnings.add(
+            "Nobody gets the role %s, since earlier roles have all its groups. Move it up, or change the groups."
+                .formatted(entry.role().name()));
       }
     }
     return warnings;

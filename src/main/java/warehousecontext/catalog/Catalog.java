@@ -1,5 +1,6 @@
 package warehousecontext.catalog;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -164,9 +165,28 @@ public final class Catalog {
     return keptFromRole.test(table, column);
   }
 
-  /** In lower case, the names that no text may give away to a role; see {@link HiddenNames}. */
-  public Set<String> namesKeptFromRole() {
-    return Collections.unmodifiableSet(merged.namesKeptFromRole);
+  /** Whether a role's {@link Overlay} hides the whole table. */
+  public boolean isHiddenFromRole(Table table) {
+    return merged.hiddenFromRole.contains(table.name());
+  }
+
+  /** The names that only this role lacks, and that nothing visible shares. */
+  public HiddenNames namesKeptFromRole() {
+    return new HiddenNames(merged.namesKeptFromRole);
+  }
+
+  /** Those, and the name of each table, column and metric that is hidden or not served. */
+  public HiddenNames hiddenNames() {
+    List<String> hidden = new ArrayList<>(merged.namesKeptFromRole);
+    hidden.addAll(merged.hiddenMetrics);
+    for (Table table : byName.values()) {
+      if (!isVisible(table)) {
+        hidden.add(table.name().name());
+        table.meaning().metrics().forEach(metric -> hidden.add(metric.name()));
+      }
+      hidden.addAll(table.hiddenColumnNames());
+    }
+    return new HiddenNames(hidden);
   }
 
   /** The visible tables less partitions, by schema in the order served and then by name. */

@@ -33,6 +33,7 @@ public final class Draft {
   final List<String> unmatched = new ArrayList<>();
   final Set<String> unmatchedByRole = new HashSet<>();
   final Map<TableName, Set<String>> keptFromRole = new HashMap<>();
+  final Set<TableName> hiddenFromRole = new HashSet<>();
   final Set<String> namesKeptFromRole = new HashSet<>();
 
   /** The tables and columns that a layer describes and the warehouse does not show. */
@@ -156,13 +157,25 @@ public final class Draft {
     return !table.restrictions().hidden() && names.served(table.name());
   }
 
-  /** Takes away all free text so far that passes the test. */
-  void dropText(Predicate<String> telling) {
+  /**
+   * Takes away all free text so far that has one of these names, unless something visible shares
+   * it. That text was written for those who see all.
+   */
+  void keepFromRole(Collection<String> written) {
+    Set<String> kept = new HashSet<>(written.stream().map(Words::lower).toList());
+    for (Table table : tables.values()) {
+      if (isVisible(table)) {
+        kept.remove(Words.lower(table.name().name()));
+        table.visibleColumns().forEach(column -> kept.remove(Words.lower(column.name())));
+      }
+    }
+    if (kept.isEmpty()) {
+      return;
+    }
+    namesKeptFromRole.addAll(kept);
+    Predicate<String> telling = new HiddenNames(kept)::areIn;
     definitions.removeIf(entry -> telling.test(entry.term() + " " + entry.meaning()));
     tables.replaceAll((name, table) -> table.toBuilder().withoutText(telling).build());
-    notes.replaceAll(
-        note ->
-            telling.test(note.text) ? new Note(note.table, note.discreet, note.discreet) : note);
     semantics = semantics.withoutText(telling);
   }
 
@@ -227,18 +240,18 @@ public final class Draft {
     if (notes.isEmpty()) {
       return;
     }
-    Set<String> hidden = new HashSet<>();
+    List<String> written = new ArrayList<>(namesKeptFromRole);
     for (Table table : tables.values()) {
       if (table.restrictions().hidden()) {
-        hidden.add(Words.lower(table.name().name()));
+        written.add(table.name().name());
       }
-      table.columns().stream()
-          .filter(Column::hidden)
-          .forEach(c -> hidden.add(Words.lower(c.name())));
+      written.addAll(table.hiddenColumnNames());
     }
+    HiddenNames hidden = new HiddenNames(written);
     for (Note note : notes) {
-      boolean telling = hidden.stream().anyMatch(Words.lower(note.text)::contains);
-      change(note.table, table -> table.note(telling ? note.discreet : note.text));
+      change(
+          note.table,
+          table -> table.note(hidden.areAnywhereIn(note.text) ? note.discreet : note.text));
     }
   }
 

@@ -1,47 +1,49 @@
 package warehousecontext.catalog;
 
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** The names of the tables and columns that a role may not see, to be found in free text. */
+/** Names that no text may give away, and the one test of whether a text does. Case is ignored. */
 public final class HiddenNames {
-  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}_]+");
+  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}_$]+");
 
   private final Set<String> names;
-  private final List<String> ofSeveralWords;
 
-  /** The names are in lower case. */
-  public HiddenNames(Set<String> names) {
-    this.names = names;
-    this.ofSeveralWords = names.stream().filter(BETWEEN_WORDS.asPredicate()).toList();
+  /** Those that are no plain word, each also as SQL spells it between quotes. */
+  private final List<String> phrases;
+
+  public HiddenNames(Collection<String> written) {
+    names = written.stream().map(Words::lower).collect(Collectors.toSet());
+    phrases =
+        names.stream()
+            .filter(BETWEEN_WORDS.asPredicate())
+            .flatMap(name -> Stream.of(name, name.replace("\"", "\"\""), name.replace("`", "``")))
+            .distinct()
+            .toList();
   }
 
-  /**
-   * Takes from a draft the text that has one of these names, unless something visible shares it.
-   * That text was written for those who see all: "Prefer payroll for totals."
-   */
-  static void keepFromRole(Collection<String> written, Draft draft) {
-    Set<String> names =
-        written.stream().map(Words::lower).collect(Collectors.toCollection(HashSet::new));
-    for (Table table : draft.tables()) {
-      if (draft.isVisible(table)) {
-        names.remove(Words.lower(table.name().name()));
-        table.visibleColumns().forEach(column -> names.remove(Words.lower(column.name())));
-      }
-    }
-    if (!names.isEmpty()) {
-      draft.namesKeptFromRole.addAll(names);
-      draft.dropText(new HiddenNames(names)::areIn);
-    }
+  public boolean isEmpty() {
+    return names.isEmpty();
   }
 
+  /** Whether prose or SQL has one of them: "Prefer payroll for totals." */
   public boolean areIn(String text) {
-    String lower = Words.lower(text);
-    return BETWEEN_WORDS.splitAsStream(lower).anyMatch(names::contains)
-        || ofSeveralWords.stream().anyMatch(lower::contains);
+    return !isEmpty()
+        && (words(text).anyMatch(names::contains)
+            || phrases.stream().anyMatch(Words.lower(text)::contains));
+  }
+
+  /** As {@link #areIn}, and also as a part of a longer name: {@code not_null_payroll_id}. */
+  boolean areAnywhereIn(String text) {
+    return names.stream().anyMatch(Words.lower(text)::contains);
+  }
+
+  /** The words of a text that could be names, in lower case. */
+  static Stream<String> words(String text) {
+    return BETWEEN_WORDS.splitAsStream(Words.lower(text));
   }
 }

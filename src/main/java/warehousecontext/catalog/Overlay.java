@@ -24,7 +24,7 @@ public record Overlay(Layer file, List<String> flags) implements Layer {
     draft.tables.forEach((name, table) -> alone.tables.put(name, unflagged(table)));
     file.applyTo(alone);
     // Before its own text is added, which was written for this role.
-    HiddenNames.keepFromRole(hide(alone, draft), draft);
+    draft.keepFromRole(hide(alone, draft));
     file.applyTo(draft);
     draft.unmatchedByRole.addAll(alone.unmatched);
     for (Table table : alone.tables()) {
@@ -48,13 +48,12 @@ public record Overlay(Layer file, List<String> flags) implements Layer {
     for (Table table : alone.tables()) {
       if (table.restrictions().hidden()) {
         names.add(table.name().name());
+        draft.hiddenFromRole.add(table.name());
         draft.change(table.name(), own -> own.hidden(true));
       }
-      for (Column column : table.columns()) {
-        if (column.hidden()) {
-          names.add(column.name());
-          draft.change(table.name(), own -> own.changeColumn(column.name(), Column::asHidden));
-        }
+      for (String column : table.hiddenColumnNames()) {
+        names.add(column);
+        draft.change(table.name(), own -> own.changeColumn(column, Column::asHidden));
       }
     }
     return names;

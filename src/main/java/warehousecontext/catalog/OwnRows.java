@@ -2,7 +2,6 @@ package warehousecontext.catalog;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.TableName;
@@ -16,7 +15,7 @@ import warehousecontext.sql.TableName;
  */
 public record OwnRows(List<String> unfiltered) implements Layer {
   /** Follows the table's name. */
-  static final String WITHHELD =
+  private static final String WITHHELD =
       " is withheld: it can show rows that a row policy keeps from this role. Query the tables that it"
           + " is built from; table_lineage names them.";
 
@@ -41,9 +40,10 @@ public record OwnRows(List<String> unfiltered) implements Layer {
           && draft.isVisible(table)
           && !meant.contains(table.name())) {
         String name = draft.displayName(table.name());
-        String reason =
-            Objects.requireNonNullElse(table.restrictions().withheld(), name + WITHHELD);
-        draft.change(table.name(), own -> own.withheld(reason).rowCount(null));
+
+        draft.change(
+            table.name(),
+            own -> own.withheld(Withholding.FOREIGN_ROWS, name + WITHHELD).rowCount(null));
         String remedy =
             table.kind() == Table.Kind.VIEW
                 ? "Set security_invoker on it and the views beneath it, revoke it"

@@ -48,7 +48,9 @@ final class Partitions {
     if (whole.restrictions().hidden()) {
       part.hidden(true);
     }
-    Optional.ofNullable(whole.restrictions().withheld()).ifPresent(part::withheld);
+    if (whole.restrictions().withheld() != null) {
+      part.withheld(whole.restrictions().withholding(), whole.restrictions().withheld());
+    }
     if (whole.meaning().status() == Status.DEPRECATED) {
       part.status(Status.DEPRECATED).useInstead(whole.meaning().useInstead());
     }

@@ -142,7 +142,8 @@ public record Table(
    * @param piiTags marks of personal data on the table as a whole, which mask nothing by themselves
    * @param readsConcealed whether it is a view that may read PII or hidden data, even if it shows
    *     none
-   * @param withheld why no query may read it, naming the flag that is at fault
+   * @param withheld why no query may read it, for an agent
+   * @param withholding the kind of that reason, if there is one
    */
   public record Restrictions(
       boolean granted,
@@ -152,13 +153,11 @@ public record Table(
       List<String> piiTags,
       boolean hidden,
       boolean readsConcealed,
-      @Nullable String withheld) {
+      @Nullable String withheld,
+      Withholding withholding) {
 
-    /**
-     * One that is withheld only for its rows has the values of an open table, and masks no other.
-     */
     boolean concealAll() {
-      return hidden || (withheld != null && !withheld.endsWith(OwnRows.WITHHELD));
+      return hidden || (withheld != null && withholding != Withholding.FOREIGN_ROWS);
     }
   }
 
@@ -198,6 +197,10 @@ public record Table(
 
   public List<Column> visibleColumns() {
     return columns.stream().filter(column -> !column.hidden()).toList();
+  }
+
+  public List<String> hiddenColumnNames() {
+    return columns.stream().filter(Column::hidden).map(Column::name).toList();
   }
 
   /** The columns that the warehouse has, hidden ones included. */

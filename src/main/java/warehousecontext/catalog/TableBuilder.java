@@ -57,6 +57,7 @@ public final class TableBuilder {
   private boolean hidden;
   private boolean readsConcealed;
   private @Nullable String withheld;
+  private Withholding withholding = Withholding.UNREADABLE;
 
   TableBuilder(TableName name) {
     this.name = name;
@@ -104,6 +105,7 @@ public final class TableBuilder {
     hidden = table.restrictions().hidden();
     readsConcealed = table.restrictions().readsConcealed();
     withheld = table.restrictions().withheld();
+    withholding = table.restrictions().withholding();
   }
 
   public TableBuilder column(Column column) {
@@ -380,8 +382,17 @@ public final class TableBuilder {
     return this;
   }
 
-  public TableBuilder withheld(@Nullable String value) {
-    withheld = value;
+  /** Withholds a table that the warehouse cannot describe or, given null, no longer does. */
+  public TableBuilder withheld(@Nullable String reason) {
+    return withheld(Withholding.UNREADABLE, reason);
+  }
+
+  /** An earlier reason outranks {@link Withholding#FOREIGN_ROWS}, which conceals less. */
+  public TableBuilder withheld(Withholding kind, @Nullable String reason) {
+    if (withheld == null || kind != Withholding.FOREIGN_ROWS) {
+      withholding = kind;
+      withheld = reason;
+    }
     return this;
   }
 
@@ -415,7 +426,8 @@ public final class TableBuilder {
             piiTags,
             hidden,
             readsConcealed,
-            withheld));
+            withheld,
+            withholding));
   }
 
   private static <T> List<T> with(List<T> list, T item) {

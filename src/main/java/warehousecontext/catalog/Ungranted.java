@@ -20,9 +20,9 @@ public final class Ungranted implements Layer {
         names.add(stored.name().name());
       }
       // Before any layer, a column is hidden where the account may read only others.
-      stored.columns().stream().filter(Column::hidden).map(Column::name).forEach(names::add);
+      names.addAll(stored.hiddenColumnNames());
     }
     draft.absentIsHidden = true;
-    HiddenNames.keepFromRole(names, draft);
+    draft.keepFromRole(names);
   }
 }

@@ -9,8 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import warehousecontext.catalog.semantic.Formula;
 import warehousecontext.catalog.semantic.MetricDefinition;
@@ -26,11 +24,11 @@ import warehousecontext.sql.TableName;
  * metrics that are made from those. What is left can be described and quoted in messages.
  */
 final class VisibleSemantics {
-  private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}\\p{N}_$]+");
+  private static final HiddenNames NONE = new HiddenNames(List.of());
 
   private final Draft draft;
   private final Map<String, SemanticModel> models = new LinkedHashMap<>();
-  private final Map<String, List<String>> hiddenColumns = new HashMap<>();
+  private final Map<String, HiddenNames> hiddenColumns = new HashMap<>();
   private final Set<String> hiddenModels = new HashSet<>();
   private final Set<String> hiddenMetrics = new HashSet<>();
 
@@ -59,11 +57,11 @@ final class VisibleSemantics {
 
   private void add(SemanticModel model) {
     TableName table = model.table();
-    List<String> hidden = table == null ? List.of() : hiddenColumns(table);
+    HiddenNames hidden = table == null ? NONE : hiddenColumns(table);
     List<Entity> entities =
-        model.entities().stream().filter(e -> !names(hidden, e.name() + " " + e.sql())).toList();
+        model.entities().stream().filter(e -> !hidden.areIn(e.name() + " " + e.sql())).toList();
     List<Dimension> dimensions =
-        model.dimensions().stream().filter(d -> !names(hidden, d.name() + " " + d.sql())).toList();
+        model.dimensions().stream().filter(d -> !hidden.areIn(d.name() + " " + d.sql())).toList();
     // Without its partition or its validity, a join to it would repeat rows.
     boolean joinable =
         model.dimensions().stream()
@@ -78,7 +76,7 @@ final class VisibleSemantics {
         new SemanticModel(
             model.name(),
             table,
-            model.ownNames().stream().filter(name -> !names(hidden, name)).findFirst().orElse(""),
+            model.ownNames().stream().filter(name -> !hidden.areIn(name)).findFirst().orElse(""),
             joinable
                 ? entities
                 : entities.stream()
@@ -114,7 +112,7 @@ final class VisibleSemantics {
     List<String> elements = new ArrayList<>();
     for (Formula.Simple simple : formula.aggregates()) {
       if (hiddenModels.contains(simple.model())
-          || names(hiddenColumns.getOrDefault(simple.model(), List.of()), formula.text())) {
+          || hiddenColumns.getOrDefault(simple.model(), NONE).areIn(formula.text())) {
         return true;
       }
       filters.addAll(simple.filters());
@@ -128,7 +126,7 @@ final class VisibleSemantics {
       conversion.constants().forEach(c -> elements.addAll(List.of(c.base(), c.conversion())));
     }
     Set<String> filtered = new HashSet<>();
-    words(String.join(" ", filters)).forEach(path -> filtered.addAll(steps(path)));
+    HiddenNames.words(String.join(" ", filters)).forEach(path -> filtered.addAll(steps(path)));
     return Stream.concat(elements.stream(), filtered.stream()).anyMatch(hiddenElements::contains)
         || (filtered.contains("metric") && filtered.stream().anyMatch(hiddenMetrics::contains));
   }
@@ -137,18 +135,17 @@ final class VisibleSemantics {
    * Whether SQL has a subquery, and names a hidden table or a hidden column of one that it names.
    */
   private boolean queriesHiddenTable(String sql) {
-    Set<String> words = words(sql);
-    return words.contains("select")
-        && words.stream()
+    return HiddenNames.words(sql).anyMatch("select"::equals)
+        && HiddenNames.words(sql)
             .flatMap(word -> draft.named(word).stream())
-            .anyMatch(table -> !isVisible(table) || names(hiddenColumns(table), sql));
+            .anyMatch(table -> !isVisible(table) || hiddenColumns(table).areIn(sql));
   }
 
   private Optional<TimeSpine> spine(TimeSpine spine) {
-    List<String> hidden = hiddenColumns(spine.table());
+    HiddenNames hidden = hiddenColumns(spine.table());
     Map<String, String> custom = new TreeMap<>(spine.customGrains());
-    custom.values().removeIf(column -> names(hidden, column));
-    return isVisible(spine.table()) && !names(hidden, spine.column())
+    custom.values().removeIf(hidden::areIn);
+    return isVisible(spine.table()) && !hidden.areIn(spine.column())
         ? Optional.of(new TimeSpine(spine.table(), spine.column(), spine.grain(), custom))
         : Optional.empty();
   }
@@ -157,8 +154,8 @@ final class VisibleSemantics {
     return draft.isVisible(draft.table(table));
   }
 
-  private List<String> hiddenColumns(TableName table) {
-    return draft.table(table).columns().stream().filter(Column::hidden).map(Column::name).toList();
+  private HiddenNames hiddenColumns(TableName table) {
+    return new HiddenNames(draft.table(table).hiddenColumnNames());
   }
 
   private static List<String> elements(SemanticModel model) {
@@ -181,16 +178,5 @@ final class VisibleSemantics {
       steps.add(names.get(i - 1) + "__" + names.get(i));
     }
     return steps;
-  }
-
-  private static boolean names(List<String> columns, String text) {
-    return columns.stream().anyMatch(column -> words(text).containsAll(words(column)));
-  }
-
-  private static Set<String> words(String text) {
-    return BETWEEN_WORDS
-        .splitAsStream(Words.lower(text))
-        .filter(word -> !word.isEmpty())
-        .collect(Collectors.toSet());
   }
 }

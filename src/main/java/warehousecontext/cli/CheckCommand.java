@@ -64,6 +64,10 @@ final class CheckCommand implements Callable<Integer> {
     }
     roles.forEach(role -> checkRole(wiring, team, role));
     if (!accountOnly) {
+      for (String problem : team.file().unreachableRoles()) {
+        out.println("problem: " + problem);
+        failed = true;
+      }
       // Only a note: the issuer is often out of reach from where CI runs.
       Team.issuerFault(team.file()).ifPresent(fault -> out.println("note: " + fault));
     }

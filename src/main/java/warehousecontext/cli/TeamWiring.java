@@ -41,18 +41,23 @@ final class TeamWiring {
   /** The team, which follows its files from now on and is closed with the wiring. */
   Team start() {
     Team team = new Team(file.get(), this::open);
+    team.file().unreachableRoles().forEach(TeamWiring::warn);
     wiring.alsoClose(team::close);
     wiring.watch(file, () -> reload(team));
     wiring.watchLayers(() -> team.contexts().forEach(WarehouseContext::layerChanged));
-    wiring.inBackground(
-        () -> team.fetchKeys().ifPresent(LoggerFactory.getLogger(TeamWiring.class)::warn));
+    wiring.inBackground(() -> team.fetchKeys().ifPresent(TeamWiring::warn));
     return team;
   }
 
   private void reload(Team team) {
     AccessFile next = file.get();
-    next.openedSince(team.file()).forEach(LoggerFactory.getLogger(TeamWiring.class)::warn);
+    next.openedSince(team.file()).forEach(TeamWiring::warn);
+    next.unreachableRoles().forEach(TeamWiring::warn);
     team.replace(next);
+  }
+
+  private static void warn(String message) {
+    LoggerFactory.getLogger(TeamWiring.class).warn(message);
   }
 
   /** The server's own, or else a new one that the caller must close. */

@@ -1,6 +1,8 @@
 package warehousecontext.guard;
 
 import java.util.Locale;
+import warehousecontext.catalog.Table;
+import warehousecontext.catalog.Withholding;
 
 /** Why a query gets no answer. The message tells the agent what to write instead. */
 public final class Refusal extends RuntimeException {
@@ -37,6 +39,15 @@ public final class Refusal extends RuntimeException {
     super(reason, null, false, false);
     this.code = code;
     this.reason = reason;
+  }
+
+  /** Refuses any use of a table that is withheld. */
+  public static void ifWithheld(Table table) {
+    Table.Restrictions restrictions = table.restrictions();
+    if (restrictions.withheld() != null) {
+      boolean flagged = restrictions.withholding() == Withholding.STRAY_FLAG;
+      throw new Refusal(flagged ? Code.PII : Code.UNAVAILABLE, restrictions.withheld());
+    }
   }
 
   public Code code() {

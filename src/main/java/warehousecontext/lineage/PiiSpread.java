@@ -53,6 +53,7 @@ final class PiiSpread {
     this.derivations = derivations;
     this.concealed = new Concealed(catalog);
     catalog.allTables().forEach(this::start);
+    linkBuiltFromHidden();
     spread();
     derivedAtFirst = Set.copyOf(causes().keySet());
     concealOriginals();
@@ -206,6 +207,31 @@ final class PiiSpread {
         link(
             new ColumnOrTable(key.target(), key.targetColumns().get(i)),
             new ColumnOrTable(name, key.columns().get(i)));
+      }
+    }
+  }
+
+  /**
+   * Ties every column of what is built from a table that a role's overlay hides to that table.
+   *
+   * <p>{@code SELECT name FROM staff WHERE id IN (SELECT id FROM layoffs)}
+   *
+   * <p>It shows no column of that table, and yet its rows are that table's secret.
+   */
+  private void linkBuiltFromHidden() {
+    Deque<TableName> telling = new ArrayDeque<>();
+    catalog.allTables().stream()
+        .filter(catalog::isHiddenFromRole)
+        .forEach(table -> telling.add(table.name()));
+    Set<TableName> seen = new HashSet<>(telling);
+    for (TableName table = telling.poll(); table != null; table = telling.poll()) {
+      for (TableName reader : mentions.possibleReaders(table)) {
+        if (derivations.of(reader).tables().contains(table) && seen.add(reader)) {
+          telling.add(reader);
+          for (Column column : catalog.table(reader).orElseThrow().columns()) {
+            link(ColumnOrTable.anywhereIn(table), new ColumnOrTable(reader, column.name()));
+          }
+        }
       }
     }
   }

@@ -44,6 +44,16 @@ class AccessFileTest {
   }
 
   @Test
+  void aRoleWhoseGroupsEarlierRolesAllHaveIsNamed() throws IOException {
+    String roles = "[{name: a, groups: x}, {name: b, groups: [x, y]}, {name: c, groups: [y, x]}]";
+
+    assertThat(read("roles", roles).unreachableRoles())
+        .singleElement()
+        .asString()
+        .startsWith("Nobody gets the role c,");
+  }
+
+  @Test
   void aReloadNamesEachLimitThatARoleHasLost() throws IOException {
     String whole = "[{name: b, groups: y, catalog: b.yaml, env_file: b.env}]";
     String start = "tables:\n  pay: {hidden: true}\n";

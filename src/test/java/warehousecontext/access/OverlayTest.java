@@ -35,6 +35,9 @@ class OverlayTest {
       CREATE TABLE pay AS SELECT 1 AS id, 900 AS gross, 'k' AS badge, 'a@b.example' AS email;
       CREATE VIEW report AS SELECT id, gross * 2 AS twice, gross AS copy FROM pay;
       CREATE VIEW summary AS SELECT twice + 1 AS total FROM report;
+      CREATE TABLE staff AS SELECT 1 AS id, 7 AS floor;
+      CREATE VIEW paid AS FROM staff WHERE id IN (SELECT id FROM pay);
+      CREATE VIEW floors AS SELECT floor FROM staff SEMI JOIN paid USING (id);
       """;
   private static final Layer CATALOG =
       CatalogFile.parse(
@@ -132,6 +135,10 @@ class OverlayTest {
           tables: {pay: {columns: {gross: {pii: true}}}}  | id, twice FROM report         | [[1, ***]]
           tables: {pay: {columns: {gross: {hidden: yes}}}} | total FROM summary           | [[***]]
           tables: {pay: {hidden: true}}                   | total FROM summary            | [[***]]
+          tables: {pay: {hidden: true}}                   | id, floor FROM paid           | [[***, ***]]
+          tables: {pay: {hidden: true}}                   | floor FROM floors             | [[***]]
+          tables: {pay: {hidden: true}}                   | id, floor FROM staff          | [[1, 7]]
+          tables: {pay: {columns: {gross: {hidden: yes}}}} | id, floor FROM paid          | [[1, 7]]
           tables: {pay: {columns: {gros: {pii: true}}}}   | total FROM summary            | [[***]]
           tables: {report: {columns: {copy: {pii: true}}}} | id, gross FROM pay           | [[1, ***]]
           {unlisted: masked, tables: {pay: {columns: {id: {}}}}} | id, gross FROM pay     | [[1, ***]]

@@ -38,7 +38,7 @@ class UngrantedTest {
 
     assertThat(merge().semantics().toString()).contains("refund_rate");
     assertThat(ofRole.semantics().toString()).contains("revenue").doesNotContain("refund");
-    assertThat(ofRole.namesKeptFromRole()).contains("refunds");
+    assertThat(ofRole.namesKeptFromRole().areIn("Less refunds.")).isTrue();
   }
 
   @Test

@@ -51,7 +51,7 @@ class HiddenNameFilterTest {
                   yield: {sql: MEASURE(revenue) / MEASURE(parts.cost)}
                   bribes: {sql: 'sum("$ Kick Back")'}
                 examples:
-                  - {question: Parts, sql: SELECT cost FROM parts}
+                  - {question: Parts, sql: "SELECT cost, '--' /* not layoffs */ FROM parts -- or layoffs"}
                   - {question: Outlay, sql: SELECT cost FROM orders}
                   - {question: Profit, sql: SELECT MEASURE(rate) FROM orders}
                   - {question: Leavers, sql: SELECT * FROM layoffs}
@@ -80,6 +80,13 @@ class HiddenNameFilterTest {
     assertThat(orders.examples()).map(ExampleEntry::question).containsExactly("Parts");
     assertThat(context.listTables("margin leavers", 9, 0).total()).isZero();
     assertThat(Json.write(measure("charges").rows())).isEqualTo("[[1]]");
+  }
+
+  @Test
+  void anExampleLosesTheCommentsThatNameSomethingHidden() {
+    assertThat(context.listTables("parts", 9, 0).examples())
+        .map(ExampleEntry::sql)
+        .containsExactly("SELECT cost, '--'   FROM parts");
   }
 
   @Test

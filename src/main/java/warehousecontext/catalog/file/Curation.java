@@ -14,6 +14,7 @@ import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
+import warehousecontext.catalog.Withholding;
 import warehousecontext.catalog.Words;
 import warehousecontext.catalog.file.TableEntry.ColumnEntry;
 import warehousecontext.sql.Dialect;
@@ -168,6 +169,7 @@ final class Curation {
     List<String> covered = draft.columnsLike(name, entry.name());
     if (flag.isPresent() && covered.isEmpty()) {
       table.withheld(
+          Withholding.STRAY_FLAG,
           WITHHELD
               + "'%s' on line %d is on the column '%s', which does not exist."
                   .formatted(flag.get(), entry.line(), entry.name()));
@@ -274,7 +276,7 @@ final class Curation {
     draft.change(
         name,
         table -> {
-          table.withheld(reason);
+          table.withheld(Withholding.STRAY_FLAG, reason);
           if (entry.hidesAnything()) {
             table.changeColumns(Column::asHidden);
           }

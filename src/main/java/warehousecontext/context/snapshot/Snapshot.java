@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.CatalogTool;
 import warehousecontext.catalog.Column;
-import warehousecontext.catalog.HiddenNames;
 import warehousecontext.catalog.Lineage;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.search.Search;
@@ -20,7 +19,6 @@ import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.metrics.Metrics;
-import warehousecontext.guard.resolve.VisibleTables;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Spelling;
 import warehousecontext.sql.TableName;
@@ -138,7 +136,7 @@ public final class Snapshot {
   private Optional<CatalogTool> ifAccepted(CatalogTool tool) {
     try {
       check(tool.sql(), tool.sampleArguments(), 1);
-      return Optional.of(tool.withoutText(new HiddenNames(merged.namesKeptFromRole())::areIn));
+      return Optional.of(tool.withoutText(merged.namesKeptFromRole()::areIn));
     } catch (Refusal refusal) {
       return Optional.empty();
     }
@@ -232,8 +230,8 @@ public final class Snapshot {
     return new BadArgument("Unknown table " + Text.cut(written, SHOWN_CHARACTERS) + ". " + advice);
   }
 
-  private RuntimeException unknownColumn(Table table, String written) {
-    new VisibleTables(catalog()).refuseIfWithheld(table);
+  private BadArgument unknownColumn(Table table, String written) {
+    Refusal.ifWithheld(table);
     List<String> names = table.visibleColumns().stream().map(Column::name).toList();
     String advice =
         Spelling.nearest(written, names)

@@ -65,9 +65,7 @@ final class DefinitionSql {
     CaseRule rule = dialect.caseRule();
     boolean qualified = path.size() > 1 && rule.matches(path.get(0), table.name().name());
     List<Identifier> rest = new ArrayList<>(path.subList(qualified ? 1 : 0, path.size()));
-    if (table.restrictions().withheld() != null) {
-      throw new Refusal(Refusal.Code.PII, table.restrictions().withheld());
-    }
+    Refusal.ifWithheld(table);
     if (table.columns().stream()
         .noneMatch(c -> !c.hidden() && rule.matches(rest.get(0), c.name()))) {
       throw new Refusal(

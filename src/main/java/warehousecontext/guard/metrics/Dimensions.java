@@ -279,9 +279,7 @@ final class Dimensions {
   }
 
   private Refusal noColumn(Table table, Expr.Name written) {
-    if (table.restrictions().withheld() != null) {
-      return new Refusal(Refusal.Code.PII, table.restrictions().withheld());
-    }
+    Refusal.ifWithheld(table);
     List<String> columns = table.visibleColumns().stream().map(Column::name).toList();
     return new Refusal(
         Refusal.Code.UNKNOWN_COLUMN,

@@ -1,6 +1,7 @@
 package warehousecontext.guard.parse;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -25,6 +26,7 @@ final class Scanner {
   private final Source source;
   private final String text;
   private final Dialect dialect;
+  private final BitSet inComment = new BitSet(0);
   private int at;
 
   private Scanner(Source source, Dialect dialect) {
@@ -40,6 +42,20 @@ final class Scanner {
       throw source.syntaxError(scanner.at, "This bracket closes nothing.");
     }
     return tokens;
+  }
+
+  static String withoutComments(Source source, Dialect dialect) {
+    Scanner scanner = new Scanner(source, dialect);
+    scanner.sequence(0);
+    StringBuilder rest = new StringBuilder();
+    for (int i = 0; i < scanner.text.length(); i++) {
+      if (!scanner.inComment.get(i)) {
+        rest.append(scanner.text.charAt(i));
+      } else if (!scanner.inComment.get(i + 1)) {
+        rest.append(' ');
+      }
+    }
+    return rest.toString();
   }
 
   /** Whether drivers pass this text on whole: it has no NUL and no half of a surrogate pair. */
@@ -229,14 +245,17 @@ final class Scanner {
 
   private void skipBlanks() {
     while (at < text.length()) {
+      int start = at;
       if (isBlank(peek(0))) {
         at++;
       } else if (text.startsWith("/*", at)) {
         skipBlockComment();
+        inComment.set(start, at);
       } else if (atLineComment()) {
         while (at < text.length() && peek(0) != '\n' && peek(0) != '\r') {
           at++;
         }
+        inComment.set(start, at);
       } else {
         return;
       }

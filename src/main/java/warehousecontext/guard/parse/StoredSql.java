@@ -52,6 +52,11 @@ public record StoredSql(String query, List<Identifier> columns) {
         query.substring(tokens.get(start).offset()), columnList(tokens.subList(0, start)));
   }
 
+  /** The text with a space for each comment, or a {@link Refusal} if it cannot be read. */
+  public static String withoutComments(String text, Dialect dialect) {
+    return Scanner.withoutComments(new Source(text), dialect).strip();
+  }
+
   /** The names, strings and symbols of a definition, without its comments and heading. */
   public static String substance(String text, Dialect dialect) {
     return joined(text, dialect, token -> true);

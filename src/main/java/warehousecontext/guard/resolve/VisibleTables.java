@@ -13,23 +13,8 @@ public record VisibleTables(Catalog catalog) implements Tables {
   @Override
   public Table find(List<Identifier> path) {
     Table table = lookUp(path).orElseThrow(() -> unknown(path));
-    refuseIfWithheld(table);
+    Refusal.ifWithheld(table);
     return table;
-  }
-
-  /** Either the warehouse could not describe it, or the catalog has a flag that misses it. */
-  public void refuseIfWithheld(Table table) {
-    if (table.restrictions().withheld() != null) {
-      boolean unreadable =
-          catalog.metadata().tables().stream()
-              .anyMatch(
-                  stored ->
-                      stored.restrictions().withheld() != null
-                          && stored.name().equals(table.name()));
-      throw new Refusal(
-          unreadable ? Refusal.Code.UNAVAILABLE : Refusal.Code.PII,
-          table.restrictions().withheld());
-    }
   }
 
   @Override

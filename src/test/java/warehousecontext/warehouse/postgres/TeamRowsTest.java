@@ -60,7 +60,7 @@ class TeamRowsTest {
       assertThat(south.query(SQL)).isEqualTo("[[\"fans\"]]");
       assertThat(north.query("SELECT n FROM totals")).isEqualTo("[[3]]");
       assertThat(south.call("sample_rows", Map.of("table", "totals")).toString())
-          .contains("totals is withheld");
+          .contains("unavailable", "totals is withheld");
       server.awaitLog("totals can show rows that a row policy keeps from the role");
       assertThat(seenBy(north)).contains("skis", "Earns bonuses").doesNotContain("fans");
       assertThat(seenBy(south)).contains("fans", "staff").doesNotContain("skis", "bonuses", "wage");
