@@ -108,7 +108,9 @@ public final class TableBuilder {
     withholding = table.restrictions().withholding();
   }
 
-  public TableBuilder column(Column column) {
+  public TableName name() { return name; }
+
+ public TableBuilder column(Column column) {
     columns.add(column);
     return this;
   }

@@ -45,7 +45,7 @@ public final class Search {
         new WordIndex<>(
             preferredFirst,
             (table, text) -> index(table, catalog.defaultSchema(), text),
-            stemmer::stems);
+            stemmer);
     definitions =
         new WordIndex<>(
             catalog.definitions(),
@@ -53,7 +53,7 @@ public final class Search {
               text.add(Place.NAME, definition.term());
               text.add(Place.DETAIL, definition.meaning());
             },
-            stemmer::stems);
+            stemmer);
     metrics =
         new WordIndex<>(
             metrics(preferredFirst, catalog.semantics()),
@@ -61,7 +61,7 @@ public final class Search {
               text.add(Place.NAME, found.metric().name());
               text.add(Place.DESCRIPTION, found.metric().description());
             },
-            stemmer::stems);
+            stemmer);
     examples =
         new WordIndex<>(
             preferredFirst.stream()
@@ -69,7 +69,7 @@ public final class Search {
                 .distinct()
                 .toList(),
             (example, text) -> text.add(Place.DESCRIPTION, example.question()),
-            stemmer::stems);
+            stemmer);
   }
 
   private static List<FoundMetric> metrics(List<Table> tables, SemanticLayer semantics) {
@@ -134,8 +134,7 @@ public final class Search {
     private final List<String> sought;
     private final Stemmer stemmer = new Stemmer();
 
-    /** Tables that match one search have many columns in common. */
-    private final Map<String, List<String>> stemsOfText = new HashMap<>();
+    
 
     public Columns(String words) {
       sought = WordIndex.sought(words);
@@ -149,7 +148,7 @@ public final class Search {
       return new WordIndex<>(
               table.visibleColumns(),
               (column, text) -> index(table, column, Place.NAME, text),
-              text -> stemsOfText.computeIfAbsent(text, stemmer::stems))
+              stemmer)
           .search(sought);
     }
   }

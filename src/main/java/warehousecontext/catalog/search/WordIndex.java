@@ -86,7 +86,7 @@ final class WordIndex<T> {
   /** One of an item's names, as its distinct stems without those of a layer. */
   private record Name(int item, List<String> stems) {}
 
-  WordIndex(List<T> items, BiConsumer<T, Text> textOf, Function<String, List<String>> stemsOf) {
+  WordIndex(List<T> items, BiConsumer<T, Text> textOf, Stemmer stemmer) {
     this.items = items;
     Set<String> names = new HashSet<>();
     for (int i = 0; i < items.size(); i++) {
@@ -95,7 +95,7 @@ final class WordIndex<T> {
           items.get(item),
           (place, text) -> {
             if (text != null) {
-              List<String> stems = stemsOf.apply(text);
+              List<String> stems = stemmer.stems(text);
               add(item, place, stems);
               if ((place == Place.NAME || place == Place.PART) && names.add(text)) {
                 addSpellings(Words.of(text), stems);

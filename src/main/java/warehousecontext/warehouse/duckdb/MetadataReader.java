@@ -130,7 +130,7 @@ final class MetadataReader {
 
   private void readColumns() throws SQLException {
     String sql =
-        "SELECT table_oid, column_name, data_type, comment, generation_expression, schema_name, table_name"
+        "SELECT table_oid, column_name, data_type, comment, generation_expression"
             + " FROM duckdb_columns()"
             + inFile
             + " AND column_name IS NOT NULL ORDER BY table_oid, column_index";
@@ -138,7 +138,7 @@ final class MetadataReader {
       List<String> parts =
           Arrays.asList(row.text(1), row.text(2), row.textOrNull(3), row.textOrNull(4));
       table(row).column(distinctColumns.computeIfAbsent(parts, MetadataReader::column));
-      namedTypes.column(new TableName(row.text(5), row.text(6)), row.text(1), row.text(2));
+      namedTypes.column(table(row).name(), row.text(1), row.text(2));
     }
   }
 

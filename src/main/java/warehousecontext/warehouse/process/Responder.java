@@ -118,18 +118,18 @@ final class Responder {
     }
   }
 
-  private static List<?> ask(Connection connection, String sql, List<String> values)
+  /** Sends each row as it is read: a large catalog would outgrow the small heap many times over. */
+ private List<?> ask(Connection connection, String sql, List<String> values)
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < values.size(); i++) {
         statement.setString(i + 1, values.get(i));
       }
-      return statement.execute() ? all(statement.getResultSet()) : List.of();
+      if (statement.execute()) { send(statement.getResultSet()); } return List.of();
     }
   }
 
-  private static List<?> all(ResultSet result) throws SQLException {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
+  private void send(ResultSet result) throws SQLException {
     int width = result.getMetaData().getColumnCount();
     while (result.next()) {
       List<@Nullable Object> row = new ArrayList<>(width);
@@ -137,9 +137,7 @@ final class Responder {
         Object cell = result.getObject(column);
         row.add(cell instanceof Array list ? Arrays.asList((Object[]) list.getArray()) : cell);
       }
-      rows.add(row);
-    }
-    return rows;
+      server.add(row); }
   }
 
   private static Message reply(Kind kind, @Nullable Object... parts) {

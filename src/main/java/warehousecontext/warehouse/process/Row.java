@@ -31,9 +31,7 @@ public record Row(List<?> values) {
     return new Row((List<?>) value(position));
   }
 
-  List<Row> rows() {
-    return values.stream().map(row -> new Row((List<?>) row)).toList();
-  }
+  
 
   private Object value(int position) {
     return Objects.requireNonNull(values.get(position));

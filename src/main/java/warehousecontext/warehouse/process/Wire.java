@@ -34,7 +34,7 @@ final class Wire {
     RELEASE,
     /** The bytes that the process holds. */
     MEMORY,
-    /** One row of a query's answer. */
+    /** One row of a statement's or a query's answer. */
     ROW,
     /** What was asked for. */
     DONE,
