@@ -2,11 +2,10 @@ package warehousecontext.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import warehousecontext.context.Sha256;
 
 /** The tokens that were accepted last. It holds only their hashes. */
 final class KnownTokens {
@@ -25,11 +24,6 @@ final class KnownTokens {
   }
 
   private static String hash(String token) {
-    try {
-      return HexFormat.of()
-          .formatHex(MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8)));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return HexFormat.of().formatHex(Sha256.of(token.getBytes(UTF_8)));
   }
 }

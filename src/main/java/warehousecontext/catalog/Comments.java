@@ -62,7 +62,8 @@ final class Comments {
     return (!column.piiCleared() || column.pii())
         && (tells(column.description())
             || tells(column.type())
-            || (!column.values().isEmpty() && column.values().keySet().stream().anyMatch(Comments::tells)));
+            || (!column.values().isEmpty()
+                && column.values().keySet().stream().anyMatch(Comments::tells)));
   }
 
   private static boolean tells(@Nullable String text) {

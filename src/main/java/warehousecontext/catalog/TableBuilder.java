@@ -108,9 +108,11 @@ public final class TableBuilder {
     withholding = table.restrictions().withholding();
   }
 
-  public TableName name() { return name; }
+  public TableName name() {
+    return name;
+  }
 
- public TableBuilder column(Column column) {
+  public TableBuilder column(Column column) {
     columns.add(column);
     return this;
   }

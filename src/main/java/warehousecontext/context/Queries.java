@@ -71,7 +71,7 @@ final class Queries {
     Snapshots.Complete<Table> found = snapshots.table(name, List.of());
     int width = found.value().visibleColumns().size();
     for (int shown = width; ; shown /= 2) {
-      String sql = found.snapshot().sample(found.value(), shown);
+      String sql = SampleSql.of(found.snapshot(), found.value(), shown);
       List<Warning> cut = shown == width ? List.of() : List.of(columnsCut(shown, width));
       try {
         return run(() -> snapshots.query(sql, Map.of(), maxRows), cut, cancellation);

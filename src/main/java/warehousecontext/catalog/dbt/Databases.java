@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import warehousecontext.catalog.Draft;
+import warehousecontext.catalog.Words;
 import warehousecontext.sql.SchemaName;
 
 /**
@@ -22,7 +23,7 @@ final class Databases {
 
   Databases(Collection<Node> nodes, Draft draft) {
     List<SchemaName> served = draft.schemas();
-    own = Fields.lower(draft.database());
+    own = Words.lower(draft.database());
     byDefault = of(served.get(0));
     here.add(own);
     served.forEach(schema -> here.add(of(schema)));
@@ -35,7 +36,7 @@ final class Databases {
 
   /** A schema's database, in lower case. */
   String of(SchemaName schema) {
-    return Fields.lower(schema.databaseOr(own));
+    return Words.lower(schema.databaseOr(own));
   }
 
   /** The database here that holds the node, if any does. */

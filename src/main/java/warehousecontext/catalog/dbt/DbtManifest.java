@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import warehousecontext.catalog.CatalogException;
 import warehousecontext.catalog.Draft;
 import warehousecontext.catalog.Layer;
+import warehousecontext.catalog.Words;
 
 /** A dbt manifest and the results beside it, as a layer. Read it once and merge it many times. */
 public final class DbtManifest implements Layer {
@@ -57,11 +58,11 @@ public final class DbtManifest implements Layer {
   public Set<String> names() {
     Set<String> names = new HashSet<>();
     for (Node node : project.nodes.values()) {
-      node.relation().parts().forEach(part -> names.add(Fields.lower(part)));
+      node.relation().parts().forEach(part -> names.add(Words.lower(part)));
       String sql = node.code().texts() + "\n" + node.loadedAtQuery();
       NAMES.stream()
           .flatMap(name -> name.matcher(sql).results())
-          .forEach(name -> names.add(Fields.lower(name.group())));
+          .forEach(name -> names.add(Words.lower(name.group())));
     }
     return names;
   }

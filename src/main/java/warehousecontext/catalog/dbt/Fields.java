@@ -84,8 +84,4 @@ final class Fields {
             && "\"`]".indexOf(name.charAt(name.length() - 1)) >= 0;
     return quoted ? name.substring(1, name.length() - 1) : name;
   }
-
-  static String lower(String text) {
-    return text.toLowerCase(Locale.ROOT);
-  }
 }

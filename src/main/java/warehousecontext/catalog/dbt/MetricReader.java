@@ -1,6 +1,6 @@
 package warehousecontext.catalog.dbt;
 
-import static warehousecontext.catalog.dbt.Fields.lower;
+import static warehousecontext.catalog.Words.lower;
 import static warehousecontext.catalog.dbt.Fields.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Words;
 import warehousecontext.catalog.semantic.Aggregation;
 import warehousecontext.catalog.semantic.Formula;
 import warehousecontext.catalog.semantic.Formula.Conversion;
@@ -152,7 +153,7 @@ final class MetricReader {
                 name(snapshots),
                 text(snapshots, "window_choice").equalsIgnoreCase("max"),
                 Fields.texts(snapshots.path("window_groupings")).stream()
-                    .map(Fields::lower)
+                    .map(Words::lower)
                     .toList())
             : null,
         options.stream()

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.TagValues;
+import warehousecontext.catalog.Words;
 import warehousecontext.sql.TableName;
 
 /**
@@ -179,7 +180,7 @@ record Node(
     for (JsonNode meta :
         List.of(json.path("config").path("meta"), json.path("meta"), json.path("source_meta"))) {
       for (Map.Entry<String, JsonNode> entry : meta.properties()) {
-        if (!entry.getValue().isNull() && List.of(keys).contains(Fields.lower(entry.getKey()))) {
+        if (!entry.getValue().isNull() && List.of(keys).contains(Words.lower(entry.getKey()))) {
           values.add(entry.getValue());
         }
       }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Words;
 
 /**
  * How a node fared when dbt last built, tested or checked it. dbt's own message is left behind: it
@@ -77,6 +78,6 @@ record Outcome(String status, @Nullable Instant at, @Nullable Instant loaded) {
     // dbt dates a source that has no rows to the year 1.
     Instant loaded =
         Fields.instant(result.path("max_loaded_at")).filter(Instant.EPOCH::isBefore).orElse(null);
-    return new Outcome(Fields.lower(text(result, "status")), finished, loaded);
+    return new Outcome(Words.lower(text(result, "status")), finished, loaded);
   }
 }

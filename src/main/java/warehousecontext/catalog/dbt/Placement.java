@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import warehousecontext.catalog.Draft;
+import warehousecontext.catalog.Words;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.SchemaName;
 import warehousecontext.sql.TableName;
@@ -39,7 +40,7 @@ final class Placement {
     Set<TableName> taken = new HashSet<>(exact.values());
     stored.stream()
         .filter(node -> !isInServedSchema(node))
-        .collect(groupingBy(node -> Fields.lower(node.relation().name())))
+        .collect(groupingBy(node -> Words.lower(node.relation().name())))
         .forEach((name, claimants) -> placeByName(name, claimants, taken));
   }
 
@@ -133,6 +134,6 @@ final class Placement {
   }
 
   private static List<String> schemas(Stream<Node> nodes) {
-    return nodes.map(node -> Fields.lower(node.relation().in().toString())).distinct().toList();
+    return nodes.map(node -> Words.lower(node.relation().in().toString())).distinct().toList();
   }
 }

@@ -15,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.CatalogException;
+import warehousecontext.catalog.Words;
 
 /** The parts of a manifest that say something about tables. Nothing changes once it is read. */
 final class Project {
@@ -132,7 +133,7 @@ final class Project {
 
   private List<Node> stored(String relation) {
     String[] parts = relation.split("\\.", -1);
-    String name = Fields.lower(Fields.unquoted(parts[parts.length - 1].strip()));
+    String name = Words.lower(Fields.unquoted(parts[parts.length - 1].strip()));
     String schema = parts.length > 1 ? Fields.unquoted(parts[parts.length - 2]) : "";
     boolean anySchema = schema.isEmpty() || schema.contains("}}");
     List<Node> found =
@@ -169,7 +170,7 @@ final class Project {
       constraints.put(id, Rule.ofConstraints(json));
       byName.computeIfAbsent(node.name(), unused -> new ArrayList<>()).add(node);
       byRelationName
-          .computeIfAbsent(Fields.lower(node.relation().name()), unused -> new ArrayList<>())
+          .computeIfAbsent(Words.lower(node.relation().name()), unused -> new ArrayList<>())
           .add(node);
     } else if (type.equals("test")) {
       tests.add(

@@ -1,6 +1,6 @@
 package warehousecontext.catalog.dbt;
 
-import static warehousecontext.catalog.dbt.Fields.lower;
+import static warehousecontext.catalog.Words.lower;
 import static warehousecontext.catalog.dbt.Fields.text;
 
 import com.fasterxml.jackson.databind.JsonNode;

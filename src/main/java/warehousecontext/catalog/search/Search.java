@@ -2,9 +2,7 @@ package warehousecontext.catalog.search;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -43,9 +41,7 @@ public final class Search {
     Stemmer stemmer = new Stemmer();
     tables =
         new WordIndex<>(
-            preferredFirst,
-            (table, text) -> index(table, catalog.defaultSchema(), text),
-            stemmer);
+            preferredFirst, (table, text) -> index(table, catalog.defaultSchema(), text), stemmer);
     definitions =
         new WordIndex<>(
             catalog.definitions(),
@@ -133,8 +129,6 @@ public final class Search {
   public static final class Columns {
     private final List<String> sought;
     private final Stemmer stemmer = new Stemmer();
-
-    
 
     public Columns(String words) {
       sought = WordIndex.sought(words);

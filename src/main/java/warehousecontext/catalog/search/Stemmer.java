@@ -23,15 +23,19 @@ final class Stemmer {
               """));
 
   /** Names recur in table after table; longer texts seldom do. */
- private static final int LONGEST_REMEMBERED = 80;
+  private static final int LONGEST_REMEMBERED = 80;
 
- private final Map<String, List<String>> knownTexts = new HashMap<>();
- private final EnglishStemmer english = new EnglishStemmer();
+  private final Map<String, List<String>> knownTexts = new HashMap<>();
+  private final EnglishStemmer english = new EnglishStemmer();
   private final Map<String, String> known = new HashMap<>();
 
-  List<String> stems(String text) { return text.length() > LONGEST_REMEMBERED ? split(text) : knownTexts.computeIfAbsent(text, this::split); }
+  List<String> stems(String text) {
+    return text.length() > LONGEST_REMEMBERED
+        ? split(text)
+        : knownTexts.computeIfAbsent(text, this::split);
+  }
 
- private List<String> split(String text) {
+  private List<String> split(String text) {
     List<String> words = new ArrayList<>(Words.of(text));
     words.replaceAll(word -> known.computeIfAbsent(word, this::stem));
     return words;

@@ -191,7 +191,7 @@ final class YamlParser {
       if (winner != null && dropsFlag(merged, winner.value())) {
         throw error(
             winner.line(),
-            "'%s' replaces the one merged from line %d, and would drop its pii or hidden flag"
+            "'%s' replaces the one merged from line %d, and would drop its pii, match or hidden flag"
                 .formatted(merged.key(), merged.line()));
       }
     }
@@ -200,7 +200,7 @@ final class YamlParser {
   /** Whether {@code replaced} holds a raised flag, at any depth, that its replacement lacks. */
   private static boolean dropsFlag(Entry replaced, @Nullable YamlNode replacement) {
     if (!(replaced.value() instanceof Mapping inner)) {
-      return Set.of("pii", "hidden").contains(Words.lower(replaced.key()))
+      return Set.of("pii", "hidden", "match").contains(Words.lower(replaced.key()))
           && isTrue(replaced.value())
           && !isTrue(replacement);
     }

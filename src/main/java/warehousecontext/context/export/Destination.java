@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.text.Normalizer;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import warehousecontext.context.Sha256;
 import warehousecontext.context.reply.BadArgument;
 
 /** Where under the export folder a file goes. Its name is one that every system takes. */
@@ -74,11 +73,6 @@ public final class Destination {
   private static String hash(String user) {
     ByteBuffer chars = ByteBuffer.allocate(user.length() * Character.BYTES);
     chars.asCharBuffer().put(user);
-    try {
-      byte[] digest = MessageDigest.getInstance("SHA-256").digest(chars.array());
-      return HexFormat.of().formatHex(digest, 0, USER_HASH_BYTES);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    return HexFormat.of().formatHex(Sha256.of(chars.array()), 0, USER_HASH_BYTES);
   }
 }

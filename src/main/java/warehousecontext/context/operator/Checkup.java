@@ -64,32 +64,36 @@ public final class Checkup {
       Cancellation cancellation) {
     Survey survey = new Survey(warehouse, knowledge, cancellation);
     Checkup checkup = new Checkup(survey, survey.readAll(progress), knowledge.narrowed());
-    NothingServed.advice(warehouse, checkup.snapshot.catalog().metadata())
-        .ifPresent(checkup.problems::add);
-    Catalog catalog = checkup.snapshot.catalog();
+    return checkup.all(warehouse, clock, progress, cancellation);
+  }
+
+  private Report all(
+      Warehouse warehouse, Clock clock, Progress progress, Cancellation cancellation) {
+    Catalog catalog = snapshot.catalog();
+    NothingServed.advice(warehouse, catalog.metadata()).ifPresent(problems::add);
     for (String stray : catalog.unmatched()) {
-      (catalog.unmatchedByRole().contains(stray) ? checkup.problems : checkup.ofCatalog).add(stray);
+      (catalog.unmatchedByRole().contains(stray) ? problems : ofCatalog).add(stray);
     }
-    checkup.ofCatalog.addAll(checkup.snapshot.dropped());
-    checkup.attempt(
+    ofCatalog.addAll(snapshot.dropped());
+    attempt(
         "the role's privileges cannot be read",
-        () -> checkup.problems.addAll(warehouse.excessPrivileges()));
-    TimeZones.difference(warehouse, clock).ifPresent(checkup.notes::add);
-    checkup.problems.addAll(warehouse.missingPrivileges());
-    List<Table> tables = checkup.snapshot.catalog().tables();
+        () -> problems.addAll(warehouse.excessPrivileges()));
+    TimeZones.difference(warehouse, clock).ifPresent(notes::add);
+    problems.addAll(warehouse.missingPrivileges());
+    List<Table> tables = catalog.tables();
     for (int i = 0; i < tables.size() && !cancellation.isCancelled(); i++) {
       progress.at("Checking tables", i, tables.size());
-      checkup.table(tables.get(i));
+      table(tables.get(i));
     }
-    checkup.snapshot.catalog().semantics().metrics().forEach(checkup::semanticMetric);
-    for (String metric : checkup.snapshot.catalog().hiddenMetrics()) {
-      checkup.notes.add(
+    catalog.semantics().metrics().forEach(this::semanticMetric);
+    for (String metric : catalog.hiddenMetrics()) {
+      notes.add(
           "dbt's metric "
               + metric
               + " reads something hidden or not served, so metrics() lacks it.");
     }
-    survey.snapshots().tools().forEach(checkup::tool);
-    return new Report(tables.size(), checkup.problems, checkup.notes);
+    survey.snapshots().tools().forEach(this::tool);
+    return new Report(tables.size(), problems, notes);
   }
 
   private void table(Table table) {

@@ -1,10 +1,11 @@
 package warehousecontext.context.operator;
 
+import static warehousecontext.catalog.Words.lower;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -153,9 +154,5 @@ final class SortKeys {
 
   private static <T> List<T> listed(Map<String, List<T>> lists, Identifier name) {
     return lists.computeIfAbsent(lower(name.text()), unused -> new ArrayList<>());
-  }
-
-  private static String lower(String text) {
-    return text.toLowerCase(Locale.ROOT);
   }
 }

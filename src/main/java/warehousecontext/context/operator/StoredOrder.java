@@ -49,10 +49,7 @@ final class StoredOrder {
           COUNT_STEPS.formatted(
               window, snapshot.quoted(column.name()), snapshot.quoted(table), ROWS);
       try {
-        List<Long> counts =
-            survey.run(guard.check(sql, 1)).values().get(0).stream()
-                .map(count -> Long.valueOf(String.valueOf(count)))
-                .toList();
+        List<Long> counts = Survey.counts(survey.run(guard.check(sql, 1)));
         long steps = counts.get(0) + counts.get(1);
         return steps >= FEWEST_STEPS
             && Math.min(counts.get(0), counts.get(1)) <= steps / STEPS_FOR_EACH_EXCEPTION;

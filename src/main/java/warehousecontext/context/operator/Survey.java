@@ -1,6 +1,5 @@
 package warehousecontext.context.operator;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
 import warehousecontext.context.Knowledge;
+import warehousecontext.context.probe.Profiles;
 import warehousecontext.context.probe.ScanBudget;
 import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.context.snapshot.Snapshots;
@@ -117,9 +117,11 @@ final class Survey {
 
   /** The one row of a query that only counts. */
   List<Long> counts(String sql) {
-    return run(sql, 1).values().get(0).stream()
-        .map(cell -> new BigDecimal(String.valueOf(cell)).longValue())
-        .toList();
+    return counts(run(sql, 1));
+  }
+
+  static List<Long> counts(Rows rows) {
+    return rows.values().get(0).stream().map(Profiles::count).toList();
   }
 
   /** See {@link ScanBudget}. */

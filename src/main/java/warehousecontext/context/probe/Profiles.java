@@ -1,5 +1,6 @@
 package warehousecontext.context.probe;
 
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -80,8 +81,9 @@ public final class Profiles {
     }
   }
 
-  static long count(@Nullable Object cell) {
-    return cell instanceof Number n ? n.longValue() : Long.parseLong(String.valueOf(cell));
+  /** A count, which some warehouses give as a decimal or as text. */
+  public static long count(@Nullable Object cell) {
+    return new BigDecimal(String.valueOf(cell)).longValue();
   }
 
   private static List<@Nullable Object> shortenedPair(List<@Nullable Object> pair) {

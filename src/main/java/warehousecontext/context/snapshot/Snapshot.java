@@ -22,7 +22,6 @@ import warehousecontext.guard.metrics.Metrics;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Spelling;
 import warehousecontext.sql.TableName;
-import warehousecontext.sql.Trait;
 import warehousecontext.warehouse.Rows;
 
 /** One merged catalog and what is derived from it. A call uses one snapshot from start to end. */
@@ -193,35 +192,6 @@ public final class Snapshot {
 
   public String quoted(String stored) {
     return merged.dialect().quote(stored);
-  }
-
-  /**
-   * The SQL for a table's first {@code width} columns. A metric view has no rows of its own, so its
-   * sample is its measures by its dimensions, or alone where those may not all suit them.
-   */
-  public String sample(Table table, int width) {
-    boolean metrics = table.kind() == Table.Kind.METRIC_VIEW;
-    boolean alone =
-        merged.dialect().has(Trait.MEASURE_GRAINS)
-            && table.columns().stream()
-                .anyMatch(c -> table.isMeasure(c.name()) && !table.conceals(c));
-    List<String> items =
-        table.visibleColumns().stream()
-            .filter(column -> !metrics || !table.conceals(column))
-            .filter(column -> !alone || table.isMeasure(column.name()))
-            .limit(width)
-            .map(Column::name)
-            .map(
-                name ->
-                    metrics && table.isMeasure(name)
-                        ? "MEASURE(%1$s) AS %1$s".formatted(quoted(name))
-                        : quoted(name))
-            .toList();
-    if (items.isEmpty() || (!metrics && width == table.visibleColumns().size())) {
-      return "SELECT * FROM " + quoted(table);
-    }
-    String select = "SELECT " + String.join(", ", items) + " FROM " + quoted(table);
-    return metrics && !alone ? select + " GROUP BY ALL" : select;
   }
 
   private BadArgument unknownTable(String written) {

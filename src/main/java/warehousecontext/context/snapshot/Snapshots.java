@@ -26,6 +26,7 @@ import warehousecontext.warehouse.Warehouse;
 
 /** Keeps the current snapshot, and merges again when the warehouse or a layer has changed. */
 public final class Snapshots {
+  /** The refusals of a name that does not exist, or is hidden. */
   public static final Set<Refusal.Code> MISSING_NAME =
       Set.of(Refusal.Code.UNKNOWN_TABLE, Refusal.Code.UNKNOWN_COLUMN);
 

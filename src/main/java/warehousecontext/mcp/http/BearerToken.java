@@ -3,9 +3,9 @@ package warehousecontext.mcp.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import org.eclipse.jetty.http.HttpStatus;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.context.Sha256;
 
 /** The shared secret. Digests are compared, so the time taken tells not even its length. */
 public final class BearerToken implements Door {
@@ -27,10 +27,6 @@ public final class BearerToken implements Door {
   }
 
   private static byte[] digest(String token) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(token.getBytes(UTF_8));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java runtime has SHA-256", e);
-    }
+    return Sha256.of(token.getBytes(UTF_8));
   }
 }

@@ -119,13 +119,15 @@ final class Responder {
   }
 
   /** Sends each row as it is read: a large catalog would outgrow the small heap many times over. */
- private List<?> ask(Connection connection, String sql, List<String> values)
-      throws SQLException {
+  private List<?> ask(Connection connection, String sql, List<String> values) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < values.size(); i++) {
         statement.setString(i + 1, values.get(i));
       }
-      if (statement.execute()) { send(statement.getResultSet()); } return List.of();
+      if (statement.execute()) {
+        send(statement.getResultSet());
+      }
+      return List.of();
     }
   }
 
@@ -137,7 +139,8 @@ final class Responder {
         Object cell = result.getObject(column);
         row.add(cell instanceof Array list ? Arrays.asList((Object[]) list.getArray()) : cell);
       }
-      server.add(row); }
+      server.add(row);
+    }
   }
 
   private static Message reply(Kind kind, @Nullable Object... parts) {

@@ -31,8 +31,6 @@ public record Row(List<?> values) {
     return new Row((List<?>) value(position));
   }
 
-  
-
   private Object value(int position) {
     return Objects.requireNonNull(values.get(position));
   }

@@ -43,7 +43,9 @@ public final class Session implements AutoCloseable {
 
   /** Runs one of the backend's own statements, with a text value for each {@code ?}. */
   public List<Row> ask(String sql, String... values) throws SQLException {
-    List<Row> rows = new ArrayList<>(); call(Kind.ASK, List.of(target.parts(), sql, List.of(values)), rows::add); return rows;
+    List<Row> rows = new ArrayList<>();
+    call(Kind.ASK, List.of(target.parts(), sql, List.of(values)), rows::add);
+    return rows;
   }
 
   /** The first column of each row. */

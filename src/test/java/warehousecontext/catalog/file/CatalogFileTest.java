@@ -62,6 +62,7 @@ class CatalogFileTest {
           tables: !include more.yaml | 1 | the YAML tag !include
           tables: &t {a: *t} | 1 | names no anchor
           tables:/  a: {columns: &c {b: {pii: true}}}/  d: {columns: {<<: *c, b: {}}} | 3 | would drop
+          tables:/  a: {columns: &c {b: {match: true}}}/  d: {columns: {<<: *c, b: {}}} | 3 | would drop
           tools:/  run_query: {description: d, sql: s} | 2 | is a built-in tool
           tools:/  my tool: {description: d, sql: s} | 2 | the tool name 'my tool'
           tools:/  t: {description: d, sql: s, parameters: {p: {type: sql}}} | 2 | one of string
