@@ -107,6 +107,11 @@ final class RefusedConstructs {
     add("Name the column.", "#");
     add("Write lower(a) LIKE lower(b).", "ILIKE");
     add("Write lower(a) NOT LIKE lower(b).", "NOT ILIKE");
+    add(
+        "A REGEXP operator",
+        "Use LIKE, or a function.",
+        "REGEXP '', NOT REGEXP, RLIKE '', NOT RLIKE");
+    add("Full-text search", "Use LIKE.", "MATCH ''");
     add("Compare the ends: a_start < b_end AND b_start < a_end.", "OVERLAPS");
     add("Select the aggregate's value.", "EXPORT_STATE");
     add("Leave it out.", "ASYMMETRIC, ON OVERFLOW, COLLATION FOR");

@@ -117,7 +117,7 @@ class SqliteDialectTest {
           SELECT "teir" FROM members                             ¦ UNKNOWN_COLUMN
           SELECT 1 WHERE (1, 'a', 1, 'b', 2) IN members          ¦ SYNTAX
           SELECT id FROM members INDEXED BY members_by_email     ¦ UNSUPPORTED
-          SELECT id FROM members WHERE tier MATCH 'email:a'      ¦ SYNTAX
+          SELECT id FROM members WHERE tier MATCH 'email:a'      ¦ UNSUPPORTED
           SELECT load_extension('x')                             ¦ FUNCTION
           SELECT * FROM pragma_table_info('members')             ¦ FUNCTION
           SELECT sql FROM sqlite_schema                          ¦ UNKNOWN_TABLE
