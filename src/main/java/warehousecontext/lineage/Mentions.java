@@ -97,7 +97,7 @@ final class Mentions {
   boolean hidesItsSql(Table table) {
     return table.isView()
         && table.definition() == null
-        && catalog.dialect().has(Trait.SECURE_VIEWS);
+        && catalog.dialect().has(Trait.WITHHELD_DEFINITIONS);
   }
 
   /** Whether nothing states the parents of such a view, so that it may show any table. */

@@ -153,7 +153,7 @@ public enum Trait {
   /** Tags are read only table by table, when a call needs them. */
   LATE_TAGS,
   /** A view can be queried by a role that may not see its SQL, and may then show any table. */
-  SECURE_VIEWS,
+  WITHHELD_DEFINITIONS,
   /** The measures of a metric view have grains of their own, so not every dimension suits each. */
   MEASURE_GRAINS,
   /** The values under {@code count(DISTINCT x)} can decide the order of the groups. */

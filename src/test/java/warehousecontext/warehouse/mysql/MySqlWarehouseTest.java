@@ -16,9 +16,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Column;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Unguarded;
+import warehousecontext.lineage.Tracer;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Warehouse;
@@ -209,6 +211,30 @@ class MySqlWarehouseTest extends WarehouseContract {
       Guard guard = new Guard(Catalog.of(fresh.metadata(), fresh.dialect()));
       assertThatThrownBy(() -> guard.check("SELECT " + lacking + "('a')", 1))
           .hasMessageContaining("defines its own");
+    }
+  }
+
+  @Test
+  void aViewIsMaskedWhileTheAccountMayNotSeeItsSql() throws SQLException {
+    execute(
+        "CREATE DATABASE crm",
+        "CREATE TABLE crm.leads (id INT, last_name TEXT)",
+        "CREATE VIEW crm.cards AS SELECT id, last_name AS label FROM crm.leads",
+        "CREATE USER seller IDENTIFIED BY 'pw'",
+        "GRANT SELECT ON crm.* TO seller");
+    assertThat(maskedInCards()).containsExactly("id", "label");
+
+    execute("GRANT SHOW VIEW ON crm.* TO seller");
+    assertThat(maskedInCards()).containsExactly("label");
+  }
+
+  private List<String> maskedInCards() {
+    try (Warehouse seller = server.open("seller:pw", "crm", WarehouseOptions.DEFAULTS)) {
+      Catalog named = Catalog.merge(seller.metadata(), seller.dialect(), List.of(), true);
+      return Tracer.of(named).catalog().lookup("cards").orElseThrow().columns().stream()
+          .filter(Column::pii)
+          .map(Column::name)
+          .toList();
     }
   }
 
