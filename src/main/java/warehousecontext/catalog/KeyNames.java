@@ -44,12 +44,7 @@ public final class KeyNames {
     static Name of(String written) {
       List<String> words = new ArrayList<>(Words.of(written));
       String last = words.isEmpty() ? "" : words.get(words.size() - 1);
-      String ending =
-          ENDINGS.stream()
-              .filter(e -> last.equals(e) || (JOINED_ENDINGS.contains(e) && last.endsWith(e)))
-              .filter(e -> !ENGLISH.matcher(last).matches())
-              .findFirst()
-              .orElse("");
+      String ending = endingOf(last);
       if (!ending.isEmpty()) {
         words.set(words.size() - 1, last.substring(0, last.length() - ending.length()));
       } else if (words.size() > 1 && words.get(0).equals("id")) {
@@ -57,6 +52,22 @@ public final class KeyNames {
       }
       words.removeIf(String::isEmpty);
       return new Name(words.stream().map(KeyNames::singular).toList(), ending);
+    }
+
+    /** Whether {@link #of} would find an ending, which is far quicker to tell. */
+    static boolean hasEnding(String written) {
+      List<String> words = Words.of(written);
+      return !words.isEmpty()
+          && (words.get(0).equals("id") || !endingOf(words.get(words.size() - 1)).isEmpty());
+    }
+
+    private static String endingOf(String word) {
+      for (String ending : ENDINGS) {
+        if (word.endsWith(ending) && (word.equals(ending) || JOINED_ENDINGS.contains(ending))) {
+          return ENGLISH.matcher(word).matches() ? "" : ending;
+        }
+      }
+      return "";
     }
 
     String whole() {
@@ -77,8 +88,12 @@ public final class KeyNames {
     }
   }
 
-  /** A column that may be what its table's rows are known by, and how well its name fits. */
-  private record Claim(Table table, String column, Fit fit) {}
+  /**
+   * A column that may be what its table's rows are known by, and how well its name fits.
+   *
+   * @param subject what one row of the table is
+   */
+  private record Claim(Table table, String subject, String column, Fit fit) {}
 
   /** The best first. */
   private enum Fit {
@@ -92,7 +107,7 @@ public final class KeyNames {
 
   private static final Comparator<Claim> BEST_FIRST =
       Comparator.comparing(Claim::fit)
-          .thenComparing(claim -> subject(claim.table).length())
+          .thenComparing(claim -> claim.subject.length())
           .thenComparing(claim -> claim.fit != Fit.EXACT && !isFirst(claim.table, claim.column))
           .thenComparing(claim -> claim.table.meaning().distrust())
           .thenComparing(claim -> !Words.lower(claim.table.name().name()).startsWith("dim"))
@@ -105,11 +120,13 @@ public final class KeyNames {
 
   public KeyNames(List<Table> tables) {
     for (Table table : tables) {
-      List<Claim> claims = open(table).flatMap(column -> claim(table, column).stream()).toList();
+      String subject = subject(table);
+      List<Claim> claims =
+          open(table).flatMap(column -> claim(table, subject, column).stream()).toList();
       byTable.put(table.name(), claims);
       for (Claim claim : claims) {
         Name name = Name.of(claim.column);
-        Stream.of(subject(table), name.bare())
+        Stream.of(subject, name.bare())
             .filter(thing -> !thing.isEmpty())
             .distinct()
             .forEach(thing -> byThing.computeIfAbsent(thing, t -> new ArrayList<>()).add(claim));
@@ -120,7 +137,7 @@ public final class KeyNames {
 
   /** Whether it is named for the table's own rows: {@code orders.id}, {@code orders.order_id}. */
   public static boolean isNamedForTable(Table table, Column column) {
-    return claim(table, column).filter(claim -> claim.fit == Fit.EXACT).isPresent();
+    return claim(table, subject(table), column).filter(claim -> claim.fit == Fit.EXACT).isPresent();
   }
 
   /** Whether it is named as what tells apart the rows of one parent: {@code line_no}. */
@@ -155,7 +172,7 @@ public final class KeyNames {
         // A table's own key can refer only to a better table of the same things, so never in a
         // ring.
         .takeWhile(claim -> !own || !claim.table.name().equals(table.name()))
-        .filter(claim -> !own || subject(claim.table).equals(subject(table)))
+        .filter(claim -> !own || claim.subject.equals(subject(table)))
         .filter(claim -> isOwn(claim) && endsAlike(name, Name.of(claim.column)))
         .filter(
             claim ->
@@ -215,7 +232,7 @@ public final class KeyNames {
     List<Claim> rivals = claimsOn(Name.of(claim.column));
     return rivals.isEmpty()
         || rivals.get(0).fit == Fit.LEADING
-        || subject(rivals.get(0).table).equals(subject(claim.table));
+        || rivals.get(0).subject.equals(claim.subject);
   }
 
   /** A {@code state_name} is no {@code state_code}, but a bare {@code airport} may be either. */
@@ -226,20 +243,20 @@ public final class KeyNames {
             && SURE.contains(key.ending));
   }
 
-  private static Optional<Claim> claim(Table table, Column column) {
-    Name name = Name.of(column.name());
-    String subject = subject(table);
+  private static Optional<Claim> claim(Table table, String subject, Column column) {
     boolean declared = table.keys().contains(List.of(column.name()));
+    if (!declared && !Name.hasEnding(column.name())) {
+      return Optional.empty();
+    }
+    Name name = Name.of(column.name());
     boolean sure = SURE.contains(name.ending);
     Fit fit;
-    if (name.ending.isEmpty() && !declared) {
-      return Optional.empty();
-    } else if (name.whole().equals(subject) || name.bare().equals(subject)) {
+    if (name.whole().equals(subject) || name.bare().equals(subject)) {
       fit = Fit.EXACT;
     } else if (name.thing.isEmpty()) {
       return name.ending.equals("name")
           ? Optional.empty()
-          : Optional.of(new Claim(table, column.name(), Fit.EXACT));
+          : Optional.of(new Claim(table, subject, column.name(), Fit.EXACT));
     } else if (sure
         && Stream.of(name.whole(), name.bare())
             .anyMatch(s -> subject.startsWith(s) || subject.endsWith(s))) {
@@ -249,7 +266,7 @@ public final class KeyNames {
     } else {
       return Optional.empty();
     }
-    return Optional.of(new Claim(table, column.name(), fit));
+    return Optional.of(new Claim(table, subject, column.name(), fit));
   }
 
   private static boolean isFirst(Table table, String column) {
