@@ -29,7 +29,6 @@ import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Identifier;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.TableName;
 
 /**
@@ -117,8 +116,7 @@ final class DefinitionResolver implements Tables, RowFlow.Sources {
     if (mentions.namesUserFunction(call.function().name())) {
       return List.of(ColumnOrTable.ANY_TABLE);
     }
-    List<Expr.Text> strings = new ArrayList<>();
-    Rewriter.collecting(Expr.Text.class, strings).expr(call);
+    List<Expr.Text> strings = call.all(Expr.Text.class);
     return strings.stream()
         .flatMap(string -> mentions.tablesIn(string.text(), owner.name()).stream())
         .map(ColumnOrTable::anywhereIn)

@@ -1,6 +1,5 @@
 package warehousecontext.lineage;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -19,7 +18,6 @@ import warehousecontext.sql.Expr.Enclosed.Brackets;
 import warehousecontext.sql.From;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.SqlFunction;
 import warehousecontext.sql.SqlFunction.Flag;
 
@@ -61,8 +59,7 @@ final class UncountedColumns {
 
   /** Nothing is known of the columns of such a function, but a star or a view would show them. */
   private void checkUnlisted(Query written, Table owner) {
-    List<Expr.Star> stars = new ArrayList<>();
-    Rewriter.collecting(Expr.Star.class, stars).query(written);
+    List<Expr.Star> stars = written.all(Expr.Star.class);
     boolean inFrom =
         analysis.functions().stream()
             .anyMatch(f -> f.has(Flag.UNLISTED) && f.kind() == SqlFunction.Kind.TABLE);

@@ -19,7 +19,7 @@ public class Rewriter {
   }
 
   /** One that adds each expression of a kind to {@code found}. */
-  public static <T extends Expr> Rewriter collecting(Class<T> kind, Collection<T> found) {
+  static <T extends Expr> Rewriter collecting(Class<T> kind, Collection<T> found) {
     return ofExpressions(
         expr -> {
           if (kind.isInstance(expr)) {

@@ -1,6 +1,5 @@
 package warehousecontext.guard.grain;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -17,7 +16,6 @@ import warehousecontext.sql.Interval;
 import warehousecontext.sql.Membership;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Operator.Meaning;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Trait;
 
 /**
@@ -44,10 +42,8 @@ record DayCut(Analysis analysis, Definitions definitions) {
           + " that day. To take in the whole day, write %<s >= the day AND %<s < the day after.";
 
   static Stream<String> find(Analysis analysis, Definitions definitions) {
-    List<Expr.Chain> chains = new ArrayList<>();
-    Rewriter.collecting(Expr.Chain.class, chains).query(analysis.query());
     DayCut rule = new DayCut(analysis, definitions);
-    return chains.stream()
+    return analysis.query().all(Expr.Chain.class).stream()
         .flatMap(chain -> Conditions.in(chain).stream())
         .flatMap(test -> rule.check(test).stream());
   }

@@ -1,12 +1,10 @@
 package warehousecontext.guard.grain;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import warehousecontext.guard.resolve.Analysis;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.Trait;
 
 /**
@@ -23,10 +21,8 @@ record IntegerDivision(WholeNumbers numbers) {
     if (!analysis.dialect().has(Trait.INTEGER_DIVISION)) {
       return Stream.empty();
     }
-    List<Expr.Chain> chains = new ArrayList<>();
-    Rewriter.collecting(Expr.Chain.class, chains).query(analysis.query());
     IntegerDivision rule = new IntegerDivision(new WholeNumbers(analysis, definitions));
-    return chains.stream()
+    return analysis.query().all(Expr.Chain.class).stream()
         .filter(chain -> chain.parts().contains(DIVIDED))
         .flatMap(chain -> Arithmetic.products(chain.parts()).stream())
         .filter(rule::dropsFraction)

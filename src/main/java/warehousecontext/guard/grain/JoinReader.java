@@ -22,7 +22,6 @@ import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
 import warehousecontext.sql.From.Join.Kind;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.SqlFunction;
 
 /** Reads one SELECT into a {@link JoinGraph}, looking through subqueries that only pass rows on. */
@@ -139,9 +138,8 @@ final class JoinReader {
 
   /** The nodes that a value reads, also from within its subqueries. */
   private Set<Node> nodesIn(Expr expr) {
-    List<Expr.Column> columns = new ArrayList<>();
-    Rewriter.collecting(Expr.Column.class, columns).expr(expr);
-    return JoinGraph.nodesOf(columns.stream().flatMap(column -> slots(column).stream()).toList());
+    return JoinGraph.nodesOf(
+        expr.all(Expr.Column.class).stream().flatMap(column -> slots(column).stream()).toList());
   }
 
   /** The one slot that the value is a copy of. */
@@ -325,7 +323,8 @@ final class JoinReader {
       decide(equation.left(), equation.right(), nulls, clause).ifPresent(decided::add);
       decide(equation.right(), equation.left(), nulls, clause).ifPresent(decided::add);
     }
-    boolean current = read.stream().anyMatch(CurrentRows::mayPick);
+    boolean joins = equation != null && tied.size() > 1;
+    boolean current = !joins && read.stream().anyMatch(CurrentRows::mayPick);
     boolean lookedUp = nested && conjunct.equation().isPresent();
     graph.crossings.noteCondition(nested ? nodesIn(whole) : tied, current || equation != null);
     for (Node node : tied) {

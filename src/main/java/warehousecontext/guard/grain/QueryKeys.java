@@ -10,7 +10,6 @@ import warehousecontext.guard.grain.JoinGraph.Slot;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.SqlFunction;
 
 /** Works out which columns of a query's result are unique. */
 record QueryKeys(Inside inside, Definitions definitions, Effort effort, int depth) {
@@ -61,11 +60,7 @@ record QueryKeys(Inside inside, Definitions definitions, Effort effort, int dept
   /** An unnest in the select list multiplies the rows after all else is done. */
   private boolean isReadable(Query.Select select) {
     return depth < JoinReader.DEEPEST
-        && select.values().stream().noneMatch(value -> value.anyCall(QueryKeys::unnests));
-  }
-
-  private static boolean unnests(Call call) {
-    return call.function().kind() == SqlFunction.Kind.UNNEST;
+        && select.values().stream().noneMatch(value -> value.anyCall(Call::unnests));
   }
 
   /** A grouped or distinct query is unique on its keys, less any that the others decide. */

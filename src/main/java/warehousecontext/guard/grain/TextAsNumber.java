@@ -1,6 +1,5 @@
 package warehousecontext.guard.grain;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -17,7 +16,6 @@ import warehousecontext.sql.Membership;
 import warehousecontext.sql.Operator;
 import warehousecontext.sql.Operator.Meaning;
 import warehousecontext.sql.Query;
-import warehousecontext.sql.Rewriter;
 
 /**
  * Finds a function's text that is compared with a number, on an engine that converts neither.
@@ -34,10 +32,8 @@ record TextAsNumber(Analysis analysis) {
     if (analysis.dialect().words(Words.UNCONVERTED_TEXT_FUNCTIONS).phrases().isEmpty()) {
       return Stream.empty();
     }
-    List<Expr> all = new ArrayList<>();
-    Rewriter.collecting(Expr.class, all).query(analysis.query());
     TextAsNumber rule = new TextAsNumber(analysis);
-    return all.stream()
+    return analysis.query().all(Expr.class).stream()
         .flatMap(TextAsNumber::compared)
         .filter(operands -> operands.stream().anyMatch(Expr.Numeral.class::isInstance))
         .flatMap(operands -> operands.stream().flatMap(each -> rule.textFunction(each).stream()))

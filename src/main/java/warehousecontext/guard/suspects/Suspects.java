@@ -23,7 +23,6 @@ import warehousecontext.sql.Operator.Meaning;
 import warehousecontext.sql.Pivot;
 import warehousecontext.sql.Query;
 import warehousecontext.sql.Query.Select;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.SqlFunction.Flag;
 
 /**
@@ -61,9 +60,7 @@ public final class Suspects {
    * answer without emptying it.
    */
   public List<TextCondition> lists() {
-    List<Expr.Chain> chains = new ArrayList<>();
-    Rewriter.collecting(Expr.Chain.class, chains).query(analysis.query());
-    return chains.stream()
+    return analysis.query().all(Expr.Chain.class).stream()
         .flatMap(chain -> Conjunct.of(chain).stream())
         .flatMap(conjunct -> lists(conjunct.parts()))
         .filter(test -> test.operator().equals("IN"))

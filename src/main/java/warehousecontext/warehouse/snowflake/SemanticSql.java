@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -24,7 +23,6 @@ import warehousecontext.catalog.TableBuilder;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.sql.Expr;
-import warehousecontext.sql.Rewriter;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.snowflake.SemanticView.Kind;
 import warehousecontext.warehouse.snowflake.SemanticView.Part;
@@ -164,10 +162,12 @@ final class SemanticSql {
 
   /** Tells a name from a keyword or a date part. In SQL that cannot be parsed, each word is one. */
   private static Predicate<String> namesIn(String sql) {
-    List<Expr.Name> names = new ArrayList<>();
+    List<Expr.Name> names;
     try {
-      Rewriter.collecting(Expr.Name.class, names)
-          .query(new Parser(Sql.dialect()).parseStored("SELECT " + sql, function -> false));
+      names =
+          new Parser(Sql.dialect())
+              .parseStored("SELECT " + sql, function -> false)
+              .all(Expr.Name.class);
     } catch (Refusal unparsed) {
       return word -> true;
     }
