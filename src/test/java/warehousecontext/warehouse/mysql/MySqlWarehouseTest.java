@@ -221,7 +221,9 @@ class MySqlWarehouseTest extends WarehouseContract {
         "CREATE TABLE crm.leads (id INT, last_name TEXT)",
         "CREATE VIEW crm.cards AS SELECT id, last_name AS label FROM crm.leads",
         "CREATE USER seller IDENTIFIED BY 'pw'",
-        "GRANT SELECT ON crm.* TO seller");
+        "GRANT SELECT ON crm.* TO seller",
+        // For init_connect.
+        "GRANT SELECT ON my_league.* TO seller");
     assertThat(maskedInCards()).containsExactly("id", "label");
 
     execute("GRANT SHOW VIEW ON crm.* TO seller");
