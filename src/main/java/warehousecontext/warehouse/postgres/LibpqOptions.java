@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import warehousecontext.warehouse.DatabaseUrl;
 import warehousecontext.warehouse.settings.BadSetting;
+import warehousecontext.warehouse.settings.DatabaseUrl;
 import warehousecontext.warehouse.settings.Settings;
 import warehousecontext.warehouse.settings.UserFiles;
 

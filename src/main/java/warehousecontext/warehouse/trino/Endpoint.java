@@ -6,8 +6,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
-import warehousecontext.warehouse.DatabaseUrl;
 import warehousecontext.warehouse.settings.BadSetting;
+import warehousecontext.warehouse.settings.DatabaseUrl;
 import warehousecontext.warehouse.settings.Settings;
 
 /** Where the coordinator is and how to sign in, from {@code DATABASE_URL} and the secrets. */

@@ -1,4 +1,4 @@
-package warehousecontext.warehouse;
+package warehousecontext.warehouse.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,8 +12,6 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import warehousecontext.warehouse.settings.BadSetting;
-import warehousecontext.warehouse.settings.Settings;
 
 /**
  * {@code DATABASE_URL}, as hosted providers print it or as a JDBC URL, with its escapes decoded.
