@@ -115,7 +115,7 @@ final class Likeness {
       return Optional.empty();
     }
     if (select.groups()) {
-      return Optional.of(groupKeys(select));
+      return Optional.of(select.groupKeys());
     }
     List<Expr> key = new ArrayList<>();
     Optional<List<Relation>> relations = relations(select.from());
@@ -127,10 +127,6 @@ final class Likeness {
       own.get().forEach(name -> key.add(new Expr.Column(relation.id(), name)));
     }
     return relations.map(unused -> key);
-  }
-
-  static List<Expr> groupKeys(Query.Select select) {
-    return Expr.mapAll(select.groupBy(), key -> select.valueOf(key.unwrapped()).unwrapped());
   }
 
   /**

@@ -84,7 +84,7 @@ final class SelectTies {
         Stream.concat(Stream.ofNullable(select.where()), conditions(select.from()))
             .noneMatch(condition -> condition.anyCall(Call::aggregates)));
     if (grouped) {
-      List<Expr> keys = Likeness.groupKeys(select);
+      List<Expr> keys = select.groupKeys();
       require(keys.stream().allMatch(key -> likeness.isExact(key) || isDecided(key, keys)));
       require(shown().allMatch(value -> isSameInGroup(value, keys)));
     }
@@ -186,7 +186,7 @@ final class SelectTies {
   /** What tells its rows apart, after any grouping. Those that tie on all of it are alike. */
   private List<Expr> rowKeys() {
     if (grouped) {
-      return Likeness.groupKeys(select);
+      return select.groupKeys();
     }
     List<Expr> keys = new ArrayList<>();
     for (Relation relation : relations) {
