@@ -115,7 +115,8 @@ class RowOrderTest {
             view("third", "SELECT * FROM people WHERE team = 3"),
             view("unreadable", "SELECT * FROM people WHERE ('"),
             view("window_on_others", "SELECT * FROM elsewhere"),
-            view("unseen", ""));
+            // Such a view is masked whole, but for what the operator clears.
+            view("unseen", "").toBuilder().changeColumn("id", Column::withPiiCleared).build());
     Metadata metadata = new Metadata("db", List.of("main"), tables, Set.of());
     return new Guard(Tracer.of(Catalog.of(metadata, Dialect.named(dialect))).catalog())
         .check(sql, 9);
