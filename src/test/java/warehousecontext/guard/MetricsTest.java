@@ -6,27 +6,19 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
-import warehousecontext.catalog.ForeignKey;
-import warehousecontext.catalog.Metadata;
-import warehousecontext.catalog.Metric;
-import warehousecontext.catalog.Table;
-import warehousecontext.catalog.TableBuilder;
 import warehousecontext.catalog.search.Search;
 import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.evidence.MetricProperties;
 import warehousecontext.evidence.Reply;
 import warehousecontext.evidence.StarSchema;
 import warehousecontext.sql.Dialect;
-import warehousecontext.sql.TableName;
 
 class MetricsTest {
   private static final StarSchema STAR = new StarSchema();
@@ -191,38 +183,6 @@ class MetricsTest {
         guard("tables: { sale_items: { columns: { quantity: { references: buyers.id } } } }");
     assertThat(refusal(guard, "SELECT MEASURE(units) FROM metrics() GROUP BY buyers.tier"))
         .contains("sale_items.quantity, or sale_items.sale_id then sales.buyer_id");
-  }
-
-  @Test
-  void aReferenceThatATableOfTheSameThingsRepeatsIsOnePath() {
-    TableName ships = new TableName("main", "ships");
-    ForeignKey toShip = ForeignKey.of("ship_id", ships, "id");
-    Table results =
-        Table.builder("main", "results")
-            .column("trip_id", "INT")
-            .column("ship_id", "INT")
-            .key("trip_id")
-            .grain(List.of("trip_id"))
-            .foreignKey(ForeignKey.of("trip_id", new TableName("main", "trips"), "id"))
-            .foreignKey(toShip)
-            .metric(new Metric("runs", "count(*)", null))
-            .build();
-    TableBuilder trips = Table.builder("main", "trips").column("id", "INT").key("id");
-    trips.column("ship_id", "INT").column("tug_id", "INT").foreignKey(toShip);
-    Table fleet = Table.builder(ships).column("id", "INT").column("flag", "TEXT").key("id").build();
-    String sql = "SELECT ships.flag, MEASURE(runs) FROM metrics() GROUP BY 1";
-
-    assertThat(over(results, trips.build(), fleet).check(sql, 10).sql())
-        .contains("results.ship_id = ships.id")
-        .doesNotContain("trips");
-    trips.foreignKey(ForeignKey.of("tug_id", ships, "id"));
-    assertThat(refusal(over(results, trips.build(), fleet), sql))
-        .contains("results.ship_id, or results.trip_id then trips.tug_id.");
-  }
-
-  private static Guard over(Table... tables) {
-    var metadata = new Metadata("db", List.of("main"), List.of(tables), Set.of());
-    return new Guard(Catalog.of(metadata, Dialect.named("duckdb")));
   }
 
   /** The model adverts has a tier too, which stays visible. */

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Table;
@@ -21,7 +22,7 @@ record KeyPaths(Catalog catalog) {
 
   /** The joins from one table to another; or throws a {@link Refusal} that lists the choices. */
   List<Hop> between(Table from, Table to) {
-    Map<TableName, List<Edge>> shortest = shortestPaths(from, List.of());
+    Map<TableName, List<Edge>> shortest = shortestPaths(from, null);
     List<Edge> path = shortest.get(to.name());
     if (path == null) {
       throw new Refusal(
@@ -53,7 +54,7 @@ record KeyPaths(Catalog catalog) {
   /** The tables to which just one path leads, nearest first, starting with {@code from}. */
   List<Table> reachable(Table from) {
     List<Table> tables = new ArrayList<>();
-    shortestPaths(from, List.of())
+    shortestPaths(from, null)
         .forEach(
             (name, path) -> {
               Table to = catalog.table(name).orElseThrow();
@@ -67,46 +68,18 @@ record KeyPaths(Catalog catalog) {
   /** Any other path lacks an edge of this one, so leaving out each in turn finds it. */
   private List<List<Edge>> otherPaths(Table from, Table to, List<Edge> path) {
     return path.stream()
-        .flatMap(edge -> Stream.ofNullable(shortestPaths(from, withCopies(edge)).get(to.name())))
+        .flatMap(edge -> Stream.ofNullable(shortestPaths(from, edge).get(to.name())))
         .distinct()
         .toList();
   }
 
-  /**
-   * An edge, and the same reference in each table that its own shares a grain with. Those are one
-   * fact about one thing, and so no second path.
-   *
-   * <p>{@code fct_orders.customer_id} and {@code stg_orders.customer_id}, where the grain of {@code
-   * fct_orders} refers to {@code stg_orders}
-   */
-  private List<Edge> withCopies(Edge edge) {
-    List<Edge> copies = new ArrayList<>(List.of(edge));
-    for (int i = 0; i < copies.size(); i++) {
-      sameThings(copies.get(i).from).stream()
-          .flatMap(table -> edges(table).stream())
-          .filter(other -> other.key.equals(edge.key) && !copies.contains(other))
-          .forEach(copies::add);
-    }
-    return copies;
-  }
-
-  /** The tables that a table refers to by its grain, and in no other way. */
-  private List<Table> sameThings(Table table) {
-    List<Edge> edges = edges(table);
-    return edges.stream()
-        .filter(edge -> edge.key.columns().equals(table.grain()))
-        .map(Edge::to)
-        .filter(to -> edges.stream().filter(edge -> edge.to.equals(to)).count() == 1)
-        .toList();
-  }
-
-  private Map<TableName, List<Edge>> shortestPaths(Table start, List<Edge> without) {
+  private Map<TableName, List<Edge>> shortestPaths(Table start, @Nullable Edge without) {
     Map<TableName, List<Edge>> paths = new LinkedHashMap<>(Map.of(start.name(), List.of()));
     Deque<Table> waiting = new ArrayDeque<>(List.of(start));
     while (!waiting.isEmpty()) {
       Table table = waiting.remove();
       for (Edge edge : edges(table)) {
-        if (!paths.containsKey(edge.to.name()) && !without.contains(edge)) {
+        if (!paths.containsKey(edge.to.name()) && !edge.equals(without)) {
           List<Edge> path = new ArrayList<>(paths.getOrDefault(table.name(), List.of()));
           path.add(edge);
           paths.put(edge.to.name(), path);
