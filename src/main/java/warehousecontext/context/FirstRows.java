@@ -42,6 +42,6 @@ final class FirstRows implements RowSink {
   /** The start of an export that has ended with this tally. */
   Rows of(Tally all) {
     boolean more = all.truncated() || count < all.rows();
-    return kept.rows(new Tally(count, more, -1, all.firstRedactedRow()));
+    return kept.rows(new Tally(count, bytes, more, -1, all.firstRedactedRow()));
   }
 }

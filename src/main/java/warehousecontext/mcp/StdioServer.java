@@ -18,10 +18,7 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.Reader;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
@@ -40,11 +37,7 @@ public final class StdioServer {
       McpTransportContext.create(Map.of(McpHeaders.TRANSPORT_CONTEXT_KEY, McpHeaders.NOT_MIRRORED));
 
   private final Router router;
-  private final OutputStream out;
-
-  /** A client that is slow to read holds up only this thread. */
-  private final ExecutorService writer =
-      Executors.newSingleThreadExecutor(work -> daemon(work, "replies"));
+  private final Replies replies;
 
   /** Gets a permit for each line that has been answered in full. */
   private final Semaphore answered = new Semaphore(0);
@@ -59,7 +52,7 @@ public final class StdioServer {
 
   private StdioServer(Router router, OutputStream out) {
     this.router = router;
-    this.out = out;
+    this.replies = new Replies(out, work -> daemon(work, "replies"));
   }
 
   /**
@@ -103,7 +96,7 @@ public final class StdioServer {
 
   private void finish() {
     answered.acquireUninterruptibly(lines);
-    CompletableFuture.runAsync(writer::shutdown, writer).join();
+    replies.drain();
   }
 
   private Flux<?> answerBatch(String line) {
@@ -157,18 +150,7 @@ public final class StdioServer {
 
   private void send(Flux<?> messages) {
     lines++;
-    messages
-        .doFinally(signal -> answered.release())
-        .subscribe(message -> writer.execute(() -> write(message)));
-  }
-
-  private void write(Object message) {
-    try {
-      out.write((Json.write(message) + "\n").getBytes(UTF_8));
-      out.flush();
-    } catch (IOException e) {
-      LoggerFactory.getLogger(StdioServer.class).warn("Cannot write a reply: {}", e.toString());
-    }
+    messages.doFinally(signal -> answered.release()).subscribe(replies::send);
   }
 
   private static Thread daemon(Runnable work, String name) {

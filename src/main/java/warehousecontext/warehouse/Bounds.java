@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -80,20 +79,20 @@ public record Bounds(WarehouseOptions options, Set<Integer> screened, boolean wh
     int count = 0;
     int firstCutRow = -1;
     int firstRedactedRow = -1;
-    long bytes = "[".length();
+    long bytes = 0;
     for (ResultSet at = cursor.next(); at != null; at = cursor.next()) {
       Optional<List<@Nullable Object>> read = count < maxRows ? reader.read(at) : Optional.empty();
       if (read.isEmpty()) {
-        return new Tally(count, true, firstCutRow, firstRedactedRow);
+        return new Tally(count, bytes, true, firstCutRow, firstRedactedRow);
       }
       List<@Nullable Object> row = new ArrayList<>(read.get());
       Set<Change> changes = fitCells(row);
-      bytes += whole ? 0 : JsonText.size(row) + ",".length();
-      if (bytes > options.maxResultBytes()) {
+      long size = whole ? 0 : JsonText.size(row);
+      if (!whole && Rows.listBytes(count + 1, bytes + size) > options.maxResultBytes()) {
         if (count == 0) {
           throw rowTooLarge();
         }
-        return new Tally(count, true, firstCutRow, firstRedactedRow);
+        return new Tally(count, bytes, true, firstCutRow, firstRedactedRow);
       }
       if (firstCutRow < 0 && changes.contains(Change.CUT)) {
         firstCutRow = count;
@@ -103,8 +102,9 @@ public record Bounds(WarehouseOptions options, Set<Integer> screened, boolean wh
       }
       sink.add(row);
       count++;
+      bytes += size;
     }
-    return new Tally(count, false, firstCutRow, firstRedactedRow);
+    return new Tally(count, bytes, false, firstCutRow, firstRedactedRow);
   }
 
   /** {@code text}, or if it is longer its first {@code maxChars} code points and a mark. */
@@ -147,7 +147,9 @@ public record Bounds(WarehouseOptions options, Set<Integer> screened, boolean wh
     if (cell instanceof Values.Beginning beginning) {
       return beginning.text();
     }
-    return cell instanceof List || cell instanceof Map ? JsonText.write(cell) : "";
+    return cell == null || cell instanceof Number || cell instanceof Boolean
+        ? ""
+        : JsonText.write(cell);
   }
 
   private static boolean exceeds(String text, int maxChars) {

@@ -72,6 +72,12 @@ final class JsonText {
    * The bytes of {@link #write} in UTF-8. Every row is measured, so common cells are not written.
    */
   static long size(@Nullable Object value) {
+    if (value instanceof Long || value instanceof BigDecimal) {
+      return value.toString().length();
+    }
+    if (value instanceof String text && isPlain(text)) {
+      return (long) text.length() + "\"\"".length();
+    }
     if (value instanceof List<?> items) {
       long size = items.isEmpty() ? "[]".length() : items.size() + 1L;
       for (Object item : items) {
@@ -79,12 +85,7 @@ final class JsonText {
       }
       return size;
     }
-    if (value instanceof Long || value instanceof BigDecimal) {
-      return value.toString().length();
-    }
-    return value instanceof String text && isPlain(text)
-        ? text.length() + "\"\"".length()
-        : write(value).getBytes(UTF_8).length;
+    return write(value).getBytes(UTF_8).length;
   }
 
   private static boolean isPlain(String text) {

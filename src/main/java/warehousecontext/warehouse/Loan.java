@@ -47,6 +47,9 @@ final class Loan<C, T> {
 
   private static final Duration BEFORE_ABORT = Duration.ofSeconds(1);
 
+  /** The caller looks at its deadline this often, so a longer limit need not wake it. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
+
   private final Connector<C> backend;
   private final ConnectionPool<C> pool;
   private final Executor threads;
@@ -80,10 +83,9 @@ final class Loan<C, T> {
 
   /** Starts the clock of the next step. */
   synchronized void limit(Limit next) {
-    long before = deadline;
     limit = next;
     deadline = System.nanoTime() + next.time().toNanos();
-    if (deadline - before < 0) {
+    if (next.time().compareTo(LONGEST_WAIT) < 0) {
       notifyAll();
     }
   }
@@ -119,7 +121,7 @@ final class Loan<C, T> {
         if (left <= 0) {
           giveUp(limit.overdue().get());
         }
-        NANOSECONDS.timedWait(this, left);
+        NANOSECONDS.timedWait(this, Math.min(left, LONGEST_WAIT.toNanos()));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -20,6 +20,11 @@ public final class RowList implements RowSink {
 
   /** The answer, once its query has ended with this tally. */
   public Rows rows(Tally tally) {
-    return new Rows(values, tally.truncated(), tally.firstCutRow(), tally.firstRedactedRow());
+    return new Rows(
+        values,
+        Rows.listBytes(tally.rows(), tally.bytes()),
+        tally.truncated(),
+        tally.firstCutRow(),
+        tally.firstRedactedRow());
   }
 }

@@ -100,7 +100,7 @@ final class ScriptedBackend implements Backend<AtomicBoolean> {
         query.outputs().stream().<Object>map(output -> output.masked() ? "***" : labelled).toList();
     bounds.sink().restart();
     bounds.sink().add(row);
-    return new Tally(1, false, -1, -1);
+    return new Tally(1, 0, false, -1, -1);
   }
 
   @Override

@@ -10,6 +10,9 @@ public final class Text {
   private static final String MARK = "…";
   private static final int MARK_BYTES = 3;
 
+  /** A control character's escape, the most that one char takes. */
+  private static final int ESCAPE_BYTES = 6;
+
   private Text() {}
 
   /** At most this many characters of the text, and the mark if there were more. */
@@ -21,6 +24,9 @@ public final class Text {
 
   /** As much of the text as takes this many bytes inside a JSON string, the mark included. */
   public static String fit(String text, int maxBytes) {
+    if (text.length() <= maxBytes / ESCAPE_BYTES) {
+      return text;
+    }
     int bytes = 0;
     int roomForMark = 0;
     for (int i = 0; i < text.length(); ) {
@@ -56,7 +62,7 @@ public final class Text {
     if ("\"\\\n\r\t\b\f".indexOf(character) >= 0) {
       return 2;
     } else if (character < 0x20) {
-      return 6;
+      return ESCAPE_BYTES;
     } else if (character < 0x800) {
       return character < 0x80 ? 1 : 2;
     }

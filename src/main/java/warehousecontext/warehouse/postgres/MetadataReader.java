@@ -53,7 +53,7 @@ final class MetadataReader {
 
   private record Described(String fingerprint, Table table) {}
 
-  final Session session;
+  final List<String> assignments;
   final Types types;
   final SearchPath searchPath;
   final Overloads overloads;
@@ -67,6 +67,7 @@ final class MetadataReader {
   private final Stamps stamps = new Stamps();
   private final List<String> served;
   private final String database;
+  private final Session session;
   private final Reach reach;
   private final Routines routines;
   private final Additions additions;
@@ -95,6 +96,7 @@ final class MetadataReader {
     overloads = Overloads.from(queries, path);
     policies = new RowPolicies(queries);
     queries.run(connection);
+    assignments = session.assignments();
     additions = routines.additions(namedTypes.allowed());
     searchPath.add(routines, namedTypes, additions);
     database = connection.getCatalog();

@@ -148,6 +148,8 @@ public final class PostgresBackend implements JdbcBackend {
 
   @Override
   public Fetch plan(GuardedQuery query, Statement statement, Bounds bounds) throws SQLException {
+    // The transaction sets the server's own limit. The driver's is only a timer in this process.
+    statement.setQueryTimeout(0);
     Connection connection = statement.getConnection();
     if (latest == null) {
       read(connection, null);
@@ -159,7 +161,7 @@ public final class PostgresBackend implements JdbcBackend {
     Results results = new Results(reader.types, bounds.options().fetchedCellChars());
     boolean cut = overflowed.contains(query) && !query.outputs().isEmpty();
     String sql = cut ? results.cutSql(query.sql(), query.outputs().size()) : query.sql();
-    String begin = Transactions.begin(query, path, reader.session, version, bounds.options());
+    String begin = Transactions.begin(query, path, reader.assignments, version, bounds.options());
     Fetch.RowReader rows = cut ? results.cutReader() : results.reader();
     return bounds.whole()
         ? Transactions.inPages(begin, sql, cut ? WIDE_ROWS_A_PAGE : ROWS_A_PAGE, rows)

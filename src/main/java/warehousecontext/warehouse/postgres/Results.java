@@ -2,9 +2,12 @@ package warehousecontext.warehouse.postgres;
 
 import static java.util.stream.Collectors.joining;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.jdbc.PgResultSet;
@@ -14,13 +17,7 @@ import warehousecontext.warehouse.Fetch;
 /** Reads a query's rows: whole, or where those are too large, with cells cut by the server. */
 record Results(Types types, int maxCellChars) {
   Fetch.RowReader reader() {
-    return Cells.rows(
-        (columns, column) ->
-            (row, at) -> {
-              String text = row.getString(at);
-              long oid = Integer.toUnsignedLong(row.unwrap(PgResultSet.class).getColumnOID(at));
-              return text == null ? null : types.value(oid, text);
-            });
+    return Cells.rows((columns, column) -> new ColumnReader());
   }
 
   /** The query with each column as its type and the start of its text. It keeps the order. */
@@ -48,11 +45,27 @@ record Results(Types types, int maxCellChars) {
           cells.add(null);
         } else {
           boolean whole = text.codePointCount(0, text.length()) < kept();
-          cells.add(whole ? types.value(oid, text) : types.beginning(oid, text));
+          cells.add(whole ? types.conversion(oid).apply(text) : types.beginning(oid, text));
         }
       }
       return Optional.of(cells);
     };
+  }
+
+  /** Looks its column's type up once. Only a row tells the oid without a round trip. */
+  private final class ColumnReader implements Cells.Reader {
+    private @Nullable Function<String, @Nullable Object> conversion;
+
+    @Override
+    public @Nullable Object read(ResultSet row, int column) throws SQLException {
+      if (conversion == null) {
+        conversion =
+            types.conversion(
+                Integer.toUnsignedLong(row.unwrap(PgResultSet.class).getColumnOID(column)));
+      }
+      String text = row.getString(column);
+      return text == null ? null : conversion.apply(text);
+    }
   }
 
   /** Enough for a full cell even of bytes, which come as two digits each. */

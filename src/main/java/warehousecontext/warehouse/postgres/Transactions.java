@@ -31,11 +31,12 @@ final class Transactions {
    * The statements that start a query's transaction.
    *
    * @param path the statements that set the search path
+   * @param session see {@link Session#assignments}
    */
   static String begin(
       GuardedQuery guarded,
       String path,
-      Session session,
+      List<String> session,
       int serverVersion,
       WarehouseOptions options) {
     Steering steering = guarded.steering();
@@ -43,7 +44,7 @@ final class Transactions {
     long millis = Math.min(Integer.MAX_VALUE, options.timeout().toMillis() + 100);
     settings.add("statement_timeout = " + millis);
     settings.add(Session.strings(guarded.checkedAgainst().modes()));
-    settings.addAll(session.assignments());
+    settings.addAll(session);
     settings.add("TIME ZONE " + zone(options.timeZone()));
     settings.addAll(
         List.of("escape_string_warning = off", "bytea_output = hex", "extra_float_digits = 1"));

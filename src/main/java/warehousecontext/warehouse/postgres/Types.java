@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -62,17 +63,18 @@ final class Types {
     return all;
   }
 
-  @Nullable Object value(long oid, String text) {
+  Function<String, @Nullable Object> conversion(long oid) {
     Long element = elements.get(oid);
     if (element != null) {
       char delimiter = types.getOrDefault(element, TEXT).delimiter();
-      return Literals.array(text, delimiter, item -> value(element, item));
+      Function<String, @Nullable Object> item = conversion(element);
+      return text -> Literals.array(text, delimiter, item);
     }
     Type type = types.getOrDefault(oid, TEXT);
     if (type.base() != 0) {
-      return value(type.base(), text);
+      return conversion(type.base());
     }
-    return type.fields().isEmpty() ? scalar(type.name(), text) : struct(type.fields(), text);
+    return type.fields().isEmpty() ? scalar(type.name()) : text -> struct(type.fields(), text);
   }
 
   /** The start of a value, from the start of its text. */
@@ -87,28 +89,32 @@ final class Types {
     for (int i = 0; i < items.size(); i++) {
       String item = items.get(i);
       long oid = Long.parseLong(fields.get(2 * i + 1));
-      struct.put(fields.get(2 * i), item == null ? null : value(oid, item));
+      struct.put(fields.get(2 * i), item == null ? null : conversion(oid).apply(item));
     }
     return struct;
   }
 
-  private static @Nullable Object scalar(String type, String text) {
+  private static Function<String, @Nullable Object> scalar(String type) {
     return switch (type) {
-      case "bool" -> text.equals("t");
-      case "int2", "int4", "oid" -> Long.valueOf(text);
-      case "int8", "numeric", "float4" -> Values.number(text);
-      case "float8" -> Double.isFinite(Double.parseDouble(text)) ? Double.valueOf(text) : text;
+      case "bool" -> "t"::equals;
+      case "int2", "int4", "oid" -> Long::valueOf;
+      case "int8", "numeric", "float4" -> Values::number;
+      case "float8" ->
+          text -> Double.isFinite(Double.parseDouble(text)) ? Double.valueOf(text) : text;
       // In other locales the marks mean other things, and the text is the only safe form.
       case "money" ->
-          text.matches("-?\\$[\\d,]+\\.\\d\\d") ? Values.number(text.replaceAll("[$,]", "")) : text;
-      case "date", "timestamp", "timestamptz" -> Times.date(text, ZoneOffset.UTC);
-      case "timetz" -> Times.time(text);
-      case "interval" -> interval(text);
-      case "bytea" -> base64(text);
-      case "json", "jsonb" -> Values.json(text);
-      case "hstore" -> Literals.hstore(text);
-      case "record" -> new ArrayList<>(Literals.row(text));
-      default -> text;
+          text ->
+              text.matches("-?\\$[\\d,]+\\.\\d\\d")
+                  ? Values.number(text.replaceAll("[$,]", ""))
+                  : text;
+      case "date", "timestamp", "timestamptz" -> text -> Times.date(text, ZoneOffset.UTC);
+      case "timetz" -> Times::time;
+      case "interval" -> Types::interval;
+      case "bytea" -> Types::base64;
+      case "json", "jsonb" -> Values::json;
+      case "hstore" -> Literals::hstore;
+      case "record" -> text -> new ArrayList<>(Literals.row(text));
+      default -> text -> text;
     };
   }
 

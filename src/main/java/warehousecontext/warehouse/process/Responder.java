@@ -97,7 +97,12 @@ final class Responder {
         parts.texts(5).stream().map(Integer::valueOf).collect(Collectors.toSet());
     Bounds bounds = new Bounds(options, screened, parts.isTrue(6), server);
     Tally tally = engine.fetch(connection, parts.text(1), (int) parts.number(2), bounds);
-    return List.of(tally.rows(), tally.truncated(), tally.firstCutRow(), tally.firstRedactedRow());
+    return List.of(
+        tally.rows(),
+        tally.bytes(),
+        tally.truncated(),
+        tally.firstCutRow(),
+        tally.firstRedactedRow());
   }
 
   private Engine engine(String name) {

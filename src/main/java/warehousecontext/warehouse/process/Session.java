@@ -70,7 +70,11 @@ public final class Session implements AutoCloseable {
                 bounds.whole()),
             row -> bounds.sink().add(new ArrayList<>(row.values())));
     return new Tally(
-        (int) reply.number(0), reply.isTrue(1), (int) reply.number(2), (int) reply.number(3));
+        (int) reply.number(0),
+        reply.number(1),
+        reply.isTrue(2),
+        (int) reply.number(3),
+        (int) reply.number(4));
   }
 
   /** Ends its connection. A later statement would get another. */

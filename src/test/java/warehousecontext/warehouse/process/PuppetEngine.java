@@ -38,7 +38,7 @@ public final class PuppetEngine implements Engine {
       }
     }
     bounds.sink().add(List.of(ProcessHandle.current().pid()));
-    return new Tally(1, false, -1, -1);
+    return new Tally(1, 0, false, -1, -1);
   }
 
   private void obey(String verb, String object) throws IOException {
