@@ -42,8 +42,12 @@ public final class HiddenNames {
     return names.stream().anyMatch(Words.lower(text)::contains);
   }
 
-  /** The words of a text that could be names, in lower case. */
+  /**
+   * The words that could be names, in lower case. {@code payroll$snapshots} gives its parts too.
+   */
   static Stream<String> words(String text) {
-    return BETWEEN_WORDS.splitAsStream(Words.lower(text));
+    return BETWEEN_WORDS
+        .splitAsStream(Words.lower(text))
+        .flatMap(word -> Stream.concat(Stream.of(word), Stream.of(word.split("\\$"))).distinct());
   }
 }

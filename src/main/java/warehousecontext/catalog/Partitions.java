@@ -34,6 +34,9 @@ final class Partitions {
     for (Table table : List.copyOf(draft.tables.values())) {
       for (Table whole : wholes(table, draft.tables)) {
         draft.change(table.name(), part -> inherit(part, whole));
+        if (draft.hiddenFromRole.contains(whole.name())) {
+          draft.hiddenFromRole.add(table.name());
+        }
       }
       servedWhole(table, draft.tables, draft.names)
           .map(

@@ -391,9 +391,9 @@ public final class TableBuilder {
     return withheld(Withholding.UNREADABLE, reason);
   }
 
-  /** An earlier reason outranks {@link Withholding#FOREIGN_ROWS}, which conceals less. */
+  /** An earlier reason stands if its kind outranks this one. */
   public TableBuilder withheld(Withholding kind, @Nullable String reason) {
-    if (withheld == null || kind != Withholding.FOREIGN_ROWS) {
+    if (withheld == null || kind.compareTo(withholding) <= 0) {
       withholding = kind;
       withheld = reason;
     }

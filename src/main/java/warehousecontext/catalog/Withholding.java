@@ -1,6 +1,6 @@
 package warehousecontext.catalog;
 
-/** Why no query may read a table that agents can see. */
+/** Why no query may read a table that agents can see. An earlier one outranks a later. */
 public enum Withholding {
   /** The warehouse cannot describe it. */
   UNREADABLE,

@@ -42,10 +42,10 @@ public final class Main {
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     System.setErr(err);
     System.setOut(err);
-    startEngineEarly(args);
-    StdioServer.preload();
     // Drivers convert timestamps through the default zone, and lose an hour where clocks change.
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
+    startEngineEarly(args);
+    StdioServer.preload();
     // Picocli would otherwise look for Groovy, and load types that no option has.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");

@@ -1,12 +1,13 @@
 package warehousecontext.lineage;
 
+import static warehousecontext.catalog.Words.lower;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -236,9 +237,5 @@ final class Derivations {
     Map<String, Inputs> columns = new HashMap<>();
     table.storedColumns().forEach(column -> columns.put(column.name(), anything));
     return Derivation.guessed(named, columns, obstacle);
-  }
-
-  private static String lower(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

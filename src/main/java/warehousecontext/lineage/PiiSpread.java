@@ -226,9 +226,13 @@ final class PiiSpread {
     Set<TableName> seen = new HashSet<>(telling);
     for (TableName table = telling.poll(); table != null; table = telling.poll()) {
       for (TableName reader : mentions.possibleReaders(table)) {
-        if (derivations.of(reader).tables().contains(table) && seen.add(reader)) {
+        Table built = catalog.table(reader).orElseThrow();
+        boolean reads =
+            derivations.of(reader).tables().contains(table)
+                || Mentions.knownParents(built).contains(table);
+        if (reads && seen.add(reader)) {
           telling.add(reader);
-          for (Column column : catalog.table(reader).orElseThrow().columns()) {
+          for (Column column : built.columns()) {
             link(ColumnOrTable.anywhereIn(table), new ColumnOrTable(reader, column.name()));
           }
         }

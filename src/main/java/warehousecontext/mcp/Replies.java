@@ -2,13 +2,8 @@ package warehousecontext.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.databind.ObjectWriter;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
-import java.io.Writer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -18,57 +13,44 @@ import org.slf4j.LoggerFactory;
 import warehousecontext.context.reply.Json;
 
 /**
- * Writes messages to a client on stdio, one to a line. A call's own thread writes its reply, which
- * saves waking another. The thread that reads requests never does: a client that sends a whole
- * script before it reads would wait for that thread, and it for the client.
+ * Writes messages to a client on stdio, one to a line. A call's own thread writes its reply if
+ * nothing else is waiting, which saves waking another. So a client that sends a whole script before
+ * it reads holds up one call's thread at most, and never the one that reads requests.
  */
 final class Replies {
-  /** Most replies then leave in one write. */
-  private static final int BUFFER_BYTES = 1 << 16;
-
-  private final ObjectWriter json =
-      Json.mapper()
-          .writer()
-          .without(StreamWriteFeature.AUTO_CLOSE_TARGET.mappedFeature())
-          .without(StreamWriteFeature.FLUSH_PASSED_TO_STREAM.mappedFeature());
-
   private final Thread reader = Thread.currentThread();
-  private final AtomicInteger queued = new AtomicInteger();
-  private final ExecutorService writer;
-  private final Writer out;
+  private final AtomicInteger unwritten = new AtomicInteger();
+  private final ExecutorService queue;
+  private final OutputStream out;
 
   /** Made on the thread that reads requests. */
   Replies(OutputStream out, ThreadFactory threads) {
-    this.out = new OutputStreamWriter(new BufferedOutputStream(out, BUFFER_BYTES), UTF_8);
-    this.writer = Executors.newSingleThreadExecutor(threads);
+    this.out = out;
+    this.queue = Executors.newSingleThreadExecutor(threads);
   }
 
-  /** No message overtakes one that is queued. */
   void send(Object message) {
-    if (!Thread.currentThread().equals(reader) && queued.get() == 0) {
-      write(message);
-      return;
+    byte[] line = (Json.write(message) + "\n").getBytes(UTF_8);
+    if (unwritten.getAndIncrement() == 0 && !Thread.currentThread().equals(reader)) {
+      write(line);
+    } else {
+      queue.execute(() -> write(line));
     }
-    queued.incrementAndGet();
-    writer.execute(
-        () -> {
-          write(message);
-          queued.decrementAndGet();
-        });
   }
 
-  /** Waits until all that was sent has been written. */
+  /** Waits until all that is queued has been written. */
   void drain() {
-    CompletableFuture.runAsync(writer::shutdown, writer).join();
+    CompletableFuture.runAsync(queue::shutdown, queue).join();
   }
 
-  private synchronized void write(Object message) {
+  private synchronized void write(byte[] line) {
     try {
-      json.writeValue(out, message);
-      out.write('\n');
+      out.write(line);
       out.flush();
     } catch (IOException e) {
       LoggerFactory.getLogger(Replies.class).warn("Cannot write a reply: {}", e.toString());
+    } finally {
+      unwritten.decrementAndGet();
     }
   }
 }

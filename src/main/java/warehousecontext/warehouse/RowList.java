@@ -22,7 +22,7 @@ public final class RowList implements RowSink {
   public Rows rows(Tally tally) {
     return new Rows(
         values,
-        Rows.listBytes(tally.rows(), tally.bytes()),
+        Rows.listBytes(tally.rows(), tally.rowBytes()),
         tally.truncated(),
         tally.firstCutRow(),
         tally.firstRedactedRow());

@@ -15,7 +15,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Layer;
+import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Table;
 import warehousecontext.catalog.Ungranted;
 import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.catalog.file.OverlayFile;
@@ -25,6 +28,9 @@ import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.Json;
 import warehousecontext.guard.Refusal;
+import warehousecontext.lineage.Tracer;
+import warehousecontext.sql.Dialect;
+import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -155,6 +161,33 @@ class OverlayTest {
 
     assertThatThrownBy(() -> answer("tables: {pay: {columns: {gross: {pii: true}}}}", sql))
         .hasMessageContaining(offered ? "the operator can add" : "This role's own catalog");
+  }
+
+  @Test
+  void whatReadsAHiddenTablesPartitionOrNamesItAsUpstreamIsMasked() throws IOException {
+    TableName pay = new TableName("main", "pay");
+    Metadata metadata =
+        Metadata.of(
+            "db",
+            "main",
+            Table.builder(pay).column("id", "INT").build(),
+            Table.builder("main", "pay_2026").column("id", "INT").foldedInto(pay).build(),
+            Table.builder("main", "built")
+                .column("floor", "INT")
+                .parent(pay)
+                .kind(Table.Kind.VIEW)
+                .build(),
+            Table.builder("main", "recent")
+                .column("floor", "INT")
+                .kind(Table.Kind.VIEW)
+                .viewSql("SELECT 7 AS floor WHERE EXISTS (SELECT 1 FROM pay_2026)")
+                .build());
+    List<Layer> role = List.of(overlay("tables: {pay: {hidden: true}}"));
+    Catalog catalog =
+        Tracer.of(Catalog.merge(metadata, Dialect.named("postgres"), role, true)).catalog();
+
+    assertThat(List.of("built", "recent"))
+        .allMatch(name -> catalog.lookup(name).orElseThrow().columns().get(0).pii());
   }
 
   @Test

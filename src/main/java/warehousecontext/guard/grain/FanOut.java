@@ -170,8 +170,7 @@ record FanOut(Analysis analysis, Query.Select select, Definitions definitions, E
     List<Outcome> outcomes = Outcome.of(inputs.get(0));
     List<Outcome> amounts =
         outcomes.stream().filter(outcome -> !all.joins().isMark(outcome.result())).toList();
-    // An amount in an ELSE has no condition to narrow the rows by, so then the whole CASE is
-    // judged.
+    // An amount in an ELSE has no condition to narrow the rows by, so the whole CASE is judged.
     boolean chosen =
         !amounts.isEmpty()
             && (amounts.equals(outcomes) || amounts.stream().allMatch(b -> b.condition() != null));

@@ -60,7 +60,8 @@ record PivotSource(Resolver resolver, From from, Relation relation, Scope scope)
 
   /** The source's fields that none of these resolved expressions reads. */
   List<Field> unusedBy(List<Expr> expressions) {
-    Set<Expr.Column> used = new HashSet<>(new Expr.Chain(expressions).all(Expr.Column.class));
+    Set<Expr.Column> used = new HashSet<>();
+    expressions.forEach(expression -> used.addAll(expression.all(Expr.Column.class)));
     return relation.fields().stream().filter(f -> !used.contains(relation.column(f))).toList();
   }
 

@@ -83,7 +83,8 @@ final class UnpivotResolver {
    * warehouse then uses.
    */
   private Unpivot.Entry labelled(List<Expr> values, List<Expr> asWritten) {
-    List<Expr.Column> columns = new Expr.Chain(values).all(Expr.Column.class);
+    List<Expr.Column> columns =
+        values.stream().flatMap(value -> value.all(Expr.Column.class).stream()).toList();
     if (columns.size() != values.size()) {
       throw new Refusal(
           Refusal.Code.UNSUPPORTED,

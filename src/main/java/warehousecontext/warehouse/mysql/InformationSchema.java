@@ -1,6 +1,7 @@
 package warehousecontext.warehouse.mysql;
 
 import static java.util.stream.Collectors.groupingBy;
+import static warehousecontext.catalog.Words.lower;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -11,7 +12,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -309,9 +309,5 @@ final class InformationSchema {
 
   private static String unquoted(String name) {
     return name.replace("``", "`");
-  }
-
-  private static String lower(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

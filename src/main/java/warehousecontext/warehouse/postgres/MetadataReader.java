@@ -2,6 +2,7 @@ package warehousecontext.warehouse.postgres;
 
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
+import static warehousecontext.catalog.Words.lower;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -12,7 +13,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -264,9 +264,5 @@ final class MetadataReader {
             (oid, table) ->
                 described.put(
                     oid, new Described(reach.fingerprint(reach.find(oid).orElseThrow()), table)));
-  }
-
-  private static String lower(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

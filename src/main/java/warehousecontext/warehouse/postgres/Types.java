@@ -99,8 +99,7 @@ final class Types {
       case "bool" -> "t"::equals;
       case "int2", "int4", "oid" -> Long::valueOf;
       case "int8", "numeric", "float4" -> Values::number;
-      case "float8" ->
-          text -> Double.isFinite(Double.parseDouble(text)) ? Double.valueOf(text) : text;
+      case "float8" -> Values::real;
       // In other locales the marks mean other things, and the text is the only safe form.
       case "money" ->
           text ->

@@ -99,7 +99,7 @@ final class Responder {
     Tally tally = engine.fetch(connection, parts.text(1), (int) parts.number(2), bounds);
     return List.of(
         tally.rows(),
-        tally.bytes(),
+        tally.rowBytes(),
         tally.truncated(),
         tally.firstCutRow(),
         tally.firstRedactedRow());

@@ -1,5 +1,7 @@
 package warehousecontext.warehouse.snowflake;
 
+import static warehousecontext.catalog.Words.lower;
+
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -7,7 +9,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -234,9 +235,5 @@ final class MetadataReader {
 
   private Metadata metadata(List<SchemaName> served) {
     return draft.builder.serving(own, served);
-  }
-
-  private static String lower(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }

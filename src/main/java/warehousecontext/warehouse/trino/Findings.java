@@ -61,8 +61,7 @@ final class Findings {
     }
     TableBuilder table = Table.builder(name).granted(false).viewSql(use.sql());
     if (use.sql() != null) {
-      // A report gives the sources of every view but a materialized one whose stored rows were
-      // read.
+      // A report gives the sources of every view, unless its stored rows were read.
       table.kind(use.sources().isEmpty() ? Table.Kind.MATERIALIZED_VIEW : Table.Kind.VIEW);
     }
     use.columns().forEach(column -> table.column(column, ""));
