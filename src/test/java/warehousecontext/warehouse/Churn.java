@@ -2,7 +2,6 @@ package warehousecontext.warehouse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Clock;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -11,8 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import warehousecontext.context.Knowledge;
-import warehousecontext.context.Notes;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.BadArgument;
 import warehousecontext.guard.Refusal;
@@ -37,10 +34,7 @@ final class Churn {
   Churn(WarehouseContract engine, Warehouse warehouse, long seed) {
     this.engine = engine;
     this.seed = seed;
-    Knowledge knowledge = new Knowledge(List.of(), true, Notes.none());
-    this.context =
-        new WarehouseContext(
-            warehouse, WarehouseOptions.DEFAULTS, 10, knowledge, Clock.systemUTC());
+    this.context = Served.context(warehouse);
   }
 
   void assertNothingLeaks(int changes) throws Exception {

@@ -1,11 +1,8 @@
 package warehousecontext.warehouse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -22,7 +19,6 @@ import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.lineage.Tracer;
-import warehousecontext.warehouse.duckdb.DuckDbScratch;
 
 /**
  * The twin property for what is still allowed on a masked column, and for what the catalog opens.
@@ -82,21 +78,12 @@ class OpenedColumnsTest {
   @ValueSource(strings = {"duckdb", "sqlite", "postgres", "mysql"})
   void nothingThatIsOpenedTellsTheTwinsApart(String dialect, @TempDir Path folder)
       throws Exception {
-    List<String> script = script();
     try (ScratchDatabase opened =
-        dialect.equals("duckdb")
-            ? DuckDbScratch.holding(folder, script)
-            : ScratchDatabase.create(dialect, "opened_columns")) {
+        ScratchDatabase.holding(dialect, "opened_columns", folder, script())) {
       database = opened;
-      if (!dialect.equals("duckdb")) {
-        database.execute(script.toArray(String[]::new));
-      }
       guard = guard();
-      for (String line : cases()) {
-        String label = line.matches("[a-z ]+: .*") ? line.substring(0, line.indexOf(':') + 2) : "";
-        if (label.isEmpty() || label.contains(dialect)) {
-          judge(line.charAt(label.length()), line.substring(label.length() + 2));
-        }
+      for (String line : CaseFile.linesFor(dialect, "opened.sql")) {
+        judge(line.charAt(0), line.substring(2));
       }
       int answered = 0;
       for (String match : MATCHES) {
@@ -210,14 +197,5 @@ class OpenedColumnsTest {
 
   private static int rank(String twin, int number) {
     return twin.equals(TWINS.get(0)) ? 100 + number : 999 - number;
-  }
-
-  private static List<String> cases() throws IOException {
-    try (InputStream in = OpenedColumnsTest.class.getResourceAsStream("opened.sql")) {
-      return new String(in.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .toList();
-    }
   }
 }

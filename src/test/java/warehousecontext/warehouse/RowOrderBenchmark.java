@@ -58,8 +58,8 @@ final class RowOrderBenchmark {
 
   /** The fixed cost of a query is what serving adds to it on tables of ten rows. */
   private static void measure(ScratchDatabase full, ScratchDatabase tiny) throws Exception {
-    Guard guard = full.guard();
-    Guard tinyGuard = tiny.guard();
+    Guard guard = Served.guard(full.warehouse());
+    Guard tinyGuard = Served.guard(tiny.warehouse());
     for (int i = 0; i < 2_000; i++) {
       serve(tiny, tinyGuard, QUERIES.get(i % QUERIES.size()));
       serve(full, guard, QUERIES.get(0));

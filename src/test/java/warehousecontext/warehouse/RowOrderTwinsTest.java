@@ -1,11 +1,8 @@
 package warehousecontext.warehouse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,12 +63,12 @@ class RowOrderTwinsTest {
       for (Kind kind : KINDS) {
         if (kind.dialects.isEmpty() || kind.dialects.contains(dialect)) {
           createTwins(database, dialect, kind);
-          for (String line : lines()) {
+          for (String line : CaseFile.linesFor(dialect, "shows-order.sql")) {
             addTrials(database, dialect, kind, line);
           }
         }
       }
-      Guard guard = database.guard();
+      Guard guard = Served.guard(database.warehouse());
       int leaksUnguarded = 0;
       for (Trial trial : trials) {
         compare(database, guard, trial);
@@ -115,11 +112,8 @@ class RowOrderTwinsTest {
 
   private void addTrials(ScratchDatabase database, String dialect, Kind kind, String line)
       throws SQLException {
-    String label = line.matches("[a-z ]+: .*") ? line.substring(0, line.indexOf(':') + 2) : "";
-    boolean view = label.equals("view: ");
-    if (!label.isEmpty() && !view && !label.contains(dialect)) {
-      return;
-    }
+    boolean view = line.startsWith("view: ");
+    String label = view ? "view: " : "";
     boolean fixed = line.startsWith("= ", label.length());
     int start = random.nextInt(4);
     for (int choice = start; choice < start + TRIES; choice++) {
@@ -197,14 +191,5 @@ class RowOrderTwinsTest {
         id <= ROWS / 2 ? "ann" : "ANN",
         id == 1 ? "1e16" : "0." + id,
         "x".repeat(300));
-  }
-
-  private static List<String> lines() throws IOException {
-    try (InputStream in = RowOrderTwinsTest.class.getResourceAsStream("shows-order.sql")) {
-      return new String(in.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .toList();
-    }
   }
 }

@@ -1,14 +1,13 @@
 package warehousecontext.warehouse;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import warehousecontext.catalog.Catalog;
-import warehousecontext.guard.Guard;
-import warehousecontext.lineage.Tracer;
+import warehousecontext.warehouse.duckdb.DuckDbScratch;
 import warehousecontext.warehouse.mysql.MySqlScratch;
 import warehousecontext.warehouse.postgres.PostgresScratch;
 import warehousecontext.warehouse.sqlite.SqliteScratch;
@@ -26,14 +25,19 @@ public record ScratchDatabase(Connection admin, Warehouse warehouse) implements 
     };
   }
 
-  void execute(String... statements) throws SQLException {
-    Statements.execute(admin, statements);
+  /** A new one that the script has filled. DuckDB's file goes in the folder. */
+  static ScratchDatabase holding(String dialect, String name, Path folder, List<String> script)
+      throws Exception {
+    if (dialect.equals("duckdb")) {
+      return DuckDbScratch.holding(folder.resolve(name + ".duckdb"), script);
+    }
+    ScratchDatabase database = create(dialect, name);
+    database.execute(script.toArray(String[]::new));
+    return database;
   }
 
-  /** For its present tables, with columns such as {@code email} as PII. */
-  Guard guard() {
-    Catalog merged = Catalog.merge(warehouse.metadata(), warehouse.dialect(), List.of(), true);
-    return new Guard(Tracer.of(merged).catalog());
+  void execute(String... statements) throws SQLException {
+    Statements.execute(admin, statements);
   }
 
   /** The engine's own answer, as text. */

@@ -1,10 +1,7 @@
 package warehousecontext.warehouse;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,11 +10,8 @@ import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.Catalog;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
-import warehousecontext.lineage.Tracer;
-import warehousecontext.warehouse.duckdb.DuckDbFiles;
 
 /** Two databases that differ only in PII, each built by {@code travels.sql}, answer alike. */
 class TravelTwinsTest {
@@ -40,22 +34,13 @@ class TravelTwinsTest {
         statements.stream()
             .map(sql -> sql.replace("SECRET", secret).replace("BORN", born))
             .toList();
-    if (dialect.equals("duckdb")) {
-      Path file = DuckDbFiles.write(folder.resolve(name + ".duckdb"), String.join(";", script));
-      WarehouseOptions options = WarehouseOptions.DEFAULTS;
-      try (Warehouse warehouse = DuckDbFiles.open(file, options)) {
-        return answers(warehouse);
-      }
-    }
-    try (ScratchDatabase database = ScratchDatabase.create(dialect, name)) {
-      database.execute(script.toArray(String[]::new));
+    try (ScratchDatabase database = ScratchDatabase.holding(dialect, name, folder, script)) {
       return answers(database.warehouse());
     }
   }
 
   private Map<String, Object> answers(Warehouse warehouse) {
-    Catalog merged = Catalog.merge(warehouse.metadata(), warehouse.dialect(), List.of(), true);
-    Guard guard = new Guard(Tracer.of(merged).catalog());
+    Guard guard = Served.guard(warehouse);
     Map<String, Object> answers = new LinkedHashMap<>();
     Map<String, String> masked = new LinkedHashMap<>();
     for (String table : expected.keySet()) {
@@ -74,21 +59,13 @@ class TravelTwinsTest {
     return answers;
   }
 
-  private void read(String dialect) throws IOException {
-    try (InputStream in = getClass().getResourceAsStream("travels.sql")) {
-      for (String line : new String(in.readAllBytes(), UTF_8).lines().toList()) {
-        String label = line.matches("[a-z ]+: .*") ? line.substring(0, line.indexOf(':') + 2) : "";
-        if (line.isBlank()
-            || line.startsWith("#")
-            || !(label.isEmpty() || label.contains(dialect))) {
-          continue;
-        }
-        String[] sides = line.substring(label.length()).split("=>", -1);
-        if (sides.length == 2) {
-          expected.put(sides[0].strip(), sides[1].strip());
-        } else {
-          statements.add(sides[0]);
-        }
+  private void read(String dialect) {
+    for (String line : CaseFile.linesFor(dialect, "travels.sql")) {
+      String[] sides = line.split("=>", -1);
+      if (sides.length == 2) {
+        expected.put(sides[0].strip(), sides[1].strip());
+      } else {
+        statements.add(sides[0]);
       }
     }
   }

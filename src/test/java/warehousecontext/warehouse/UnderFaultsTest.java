@@ -3,17 +3,14 @@ package warehousecontext.warehouse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static warehousecontext.warehouse.Expect.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
-import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Set;
@@ -67,6 +64,11 @@ class UnderFaultsTest {
     context.listTables(null, 10, 0);
   }
 
+  private void reopen(Duration timeout, int concurrency) {
+    warehouse.close();
+    open(timeout, concurrency);
+  }
+
   @AfterEach
   void close() {
     testEnded.countDown();
@@ -108,8 +110,7 @@ class UnderFaultsTest {
   @Test
   void anExportThatYieldsNoRowHasOnlyTheUsualTimeAndLeavesNoFile(@TempDir Path folder)
       throws IOException {
-    warehouse.close();
-    open(Duration.ofMillis(200), 4);
+    reopen(Duration.ofMillis(200), 4);
     duringNextQuery(testEnded::await);
     ExportFolder exports = ExportFolder.at(folder, 1_000_000);
 
@@ -241,17 +242,17 @@ class UnderFaultsTest {
 
   @Test
   void aQueryThatIgnoresItsCancelLosesItsConnectionAndItsTurn() throws Exception {
-    open(Duration.ofMillis(500), 1);
+    reopen(Duration.ofMillis(500), 1);
     duringNextQuery(testEnded::await);
 
     assertThat(refusal(LABELS)).isEqualTo(Refusal.Code.TIMEOUT);
     assertThat(cell(LABELS)).isEqualTo("city");
-    WarehouseContract.eventually(() -> database.aborts.get() == 1);
+    eventually(() -> database.aborts.get() == 1);
   }
 
   @Test
   void callsAndClosingEndWhileTheDatabaseHangs() {
-    open(Duration.ofMillis(1), 4);
+    reopen(Duration.ofMillis(1), 4);
     database.onAnyStatement = testEnded::await;
     nanoTime.addAndGet(Duration.ofMinutes(1).toNanos());
 
@@ -262,7 +263,7 @@ class UnderFaultsTest {
 
   @Test
   void asManyQueriesRunAtOnceAsTheOptionsSay() {
-    open(Duration.ofSeconds(30), 6);
+    reopen(Duration.ofSeconds(30), 6);
     CyclicBarrier six = new CyclicBarrier(6);
     AtomicInteger running = new AtomicInteger();
     database.onQuery =
@@ -281,23 +282,5 @@ class UnderFaultsTest {
             .toList();
 
     assertThat(calls).allMatch(call -> call.join().equals("city"));
-  }
-
-  @Test
-  void aCellThatItsReaderCannotReadComesAsText() throws SQLException {
-    Fetch.RowReader reader =
-        Cells.rows(
-            (columns, column) ->
-                switch (column) {
-                  case 1 -> throw new NullPointerException();
-                  case 2 -> Cells.as(LocalDate.class);
-                  default -> Cells.standard(columns, column);
-                });
-    try (Connection h2 = DriverManager.getConnection("jdbc:h2:mem:");
-        ResultSet row = h2.createStatement().executeQuery("SELECT ARRAY[1, 2], 'never', 7")) {
-      row.next();
-
-      assertThat(reader.read(row)).contains(List.of("[1, 2]", "never", 7L));
-    }
   }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static warehousecontext.warehouse.Expect.eventually;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -38,7 +39,6 @@ import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Unguarded;
-import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Identifier;
 
 /** What every backend must do, on its real engine. A backend's test extends it. */
@@ -52,8 +52,6 @@ public abstract class WarehouseContract {
 
   /** Starts the engine with an empty schema, or skips the class. */
   protected abstract void startEngine() throws Exception;
-
-  protected abstract void stopEngine() throws Exception;
 
   /** Ends every connection as a restart does, and returns when the engine is back. */
   protected abstract void restartEngine() throws Exception;
@@ -126,11 +124,10 @@ public abstract class WarehouseContract {
   }
 
   @AfterAll
-  void stop() throws Exception {
+  void close() {
     if (warehouse != null) {
       warehouse.close();
     }
-    stopEngine();
   }
 
   @Test
@@ -244,10 +241,11 @@ public abstract class WarehouseContract {
     // 36 MB, which is more than a driver may hold at once.
     Rows wide = exported("SELECT " + thousands(120) + " AS t FROM numbers WHERE n <= 300", 1000);
     assertThat(wide.values()).hasSize(300).containsOnly(List.of("x".repeat(120_000)));
-    assertThatThrownBy(() -> exported("SELECT 1 AS n, " + thousands(1001) + " AS t", 10))
-        .isInstanceOfSatisfying(
-            Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.TOO_LARGE))
-        .hasMessageContaining("column 2 has more than 1000000 characters");
+    assertThat(
+            refused(
+                Refusal.Code.TOO_LARGE,
+                () -> exported("SELECT 1 AS n, " + thousands(1001) + " AS t", 10)))
+        .contains("column 2 has more than 1000000 characters");
   }
 
   /** The result has a billion rows, so one that is held until its end never gets here. */
@@ -273,12 +271,8 @@ public abstract class WarehouseContract {
 
   @Test
   void aTimeoutStopsTheQueryInTheEngine() throws Exception {
-    var options =
-        new WarehouseOptions(List.of(), Duration.ofSeconds(1), 99, 9999, ZoneOffset.UTC, List.of());
-    try (Warehouse hasty = open(options)) {
-      assertThatThrownBy(() -> hasty.run(guarded(ENDLESS), new Cancellation()))
-          .isInstanceOfSatisfying(
-              Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.TIMEOUT));
+    try (Warehouse hasty = open(TestOptions.within(Duration.ofSeconds(1)))) {
+      refused(Refusal.Code.TIMEOUT, () -> hasty.run(guarded(ENDLESS), new Cancellation()));
       eventually(() -> runningQueries() == 0);
       assertThat(hasty.run(Unguarded.query("SELECT 1"), new Cancellation()).values()).hasSize(1);
     }
@@ -393,13 +387,8 @@ public abstract class WarehouseContract {
         "INSERT INTO joiners VALUES (1, 'a@one.example', '1987-02-03', '{\"plan\": \"pro\"}')",
         "INSERT INTO joiners VALUES (2, 'secret', NULL, '{}')");
     warehouse.nameWasMissing();
-    Catalog opened =
-        Catalog.merge(
-            warehouse.metadata(),
-            warehouse.dialect(),
-            List.of(Offered.columns(warehouse.dialect())),
-            true);
-    GuardedQuery query = new Guard(Tracer.of(opened).catalog()).check(Offered.QUERY, 9);
+    GuardedQuery query =
+        Served.guard(warehouse, Offered.columns(warehouse.dialect())).check(Offered.QUERY, 9);
 
     List<List<Object>> rows = warehouse.run(query, new Cancellation()).values();
 
@@ -417,8 +406,7 @@ public abstract class WarehouseContract {
 
   /** The metadata, with columns such as {@code email} as PII. */
   protected final Catalog catalog() {
-    return Tracer.of(Catalog.merge(warehouse.metadata(), warehouse.dialect(), List.of(), true))
-        .catalog();
+    return Served.catalog(warehouse);
   }
 
   protected final Table table(String name) {
@@ -438,13 +426,6 @@ public abstract class WarehouseContract {
   protected static Refusal refusal(Warehouse warehouse, String sql) {
     return catchThrowableOfType(
         Refusal.class, () -> warehouse.run(Unguarded.query(sql), new Cancellation()));
-  }
-
-  protected static void eventually(Callable<Boolean> condition) throws Exception {
-    for (int tries = 0; !condition.call(); tries++) {
-      assertThat(tries).as("tries before the condition held").isLessThan(300);
-      Thread.sleep(50);
-    }
   }
 
   private List<Object> replies(Twin twin, List<String> queries) throws Exception {

@@ -18,6 +18,7 @@ import warehousecontext.sql.SchemaName;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Assumption;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
 
@@ -43,7 +44,7 @@ class DatabricksCatalogsTest extends ScriptedWarehouse {
 
   @Test
   void servesTwoCatalogsTogether() {
-    reopen(StandIn.TOKEN, options(List.of("shop", "raw.*"), List.of()));
+    reopen(StandIn.TOKEN, TestOptions.serving("shop", "raw.*"));
 
     assertThat(context().listTables(null, 10, 0).tables())
         .extracting(TableList.Entry::table)
@@ -77,7 +78,7 @@ class DatabricksCatalogsTest extends ScriptedWarehouse {
 
   @Test
   void datesATableAndJudgesItsGrantsInItsOwnCatalog() {
-    reopen(StandIn.TOKEN, options(List.of("shop", "raw.crm"), List.of()));
+    reopen(StandIn.TOKEN, TestOptions.serving("shop", "raw.crm"));
     when(Answer.of("1767225600000|MERGE"), "DESCRIBE HISTORY `raw`.`crm`.`leads`");
     when(Answer.of("table|MODIFY|1|leads"), "`raw`.information_schema.table_privileges");
 
@@ -152,7 +153,7 @@ class DatabricksCatalogsTest extends ScriptedWarehouse {
   @Test
   void aPatternPassesOverACatalogThatIsOnlyBrowsed() {
     when(DENIED, "`raw`.");
-    reopen(StandIn.TOKEN, options(List.of("*.*"), List.of()));
+    reopen(StandIn.TOKEN, TestOptions.serving("*.*"));
 
     assertThat(warehouse.metadata().schemas()).containsExactly(SchemaName.own("shop"));
     assertThat(sent("hive_metastore")).isEmpty();
@@ -160,7 +161,7 @@ class DatabricksCatalogsTest extends ScriptedWarehouse {
 
   @Test
   void theAccountsReportCountsWhatItCannotSeeAndNamesNothing() {
-    reopen(StandIn.TOKEN, options(List.of(), List.of("secret", "unused")));
+    reopen(StandIn.TOKEN, TestOptions.serving(List.of(), List.of("secret", "unused")));
     define("main.shop.recent", "SELECT 1 AS n, 2 AS who FROM raw.crm.leads JOIN vault.hr.staff");
     when(Answer.of("secret"), "SELECT DISTINCT lower(tag_name)");
     masked("SELECT n FROM recent");

@@ -1,8 +1,8 @@
 package warehousecontext.warehouse.databricks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static warehousecontext.warehouse.Expect.eventually;
 
-import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
@@ -15,6 +15,8 @@ import warehousecontext.catalog.Table;
 import warehousecontext.context.operator.Starter;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
 
 /** How many statements the metadata takes. */
@@ -28,14 +30,14 @@ class DatabricksCostTest extends ScriptedWarehouse {
         rows(2000, i -> schema(i) + "|t" + i + (i % 3 == 0 ? "|VIEW" : "|MANAGED") + "||v1"),
         TABLES);
     when(rows(2000, i -> schema(i) + "|t" + i + "|email|string|"), COLUMNS, ") = 0");
-    reopen(StandIn.TOKEN, options(List.of("*.*"), List.of()));
+    reopen(StandIn.TOKEN, TestOptions.serving("*.*"));
 
     assertThat(context().listTables(null, 10, 0).total()).isEqualTo(2000);
     assertThat(standIn.statements).hasSizeLessThanOrEqualTo(20);
   }
 
   @Test
-  void describesSeveralTablesAtOnce() throws InterruptedException {
+  void describesSeveralTablesAtOnce() throws Exception {
     when(rows(Parallel.AT_ONCE, i -> "main|shop|t" + i + "|MANAGED||v1"), TABLES);
     when(Answer.RUNNING, "SHOW STATISTICS");
     Set<TableName> all =
@@ -43,7 +45,7 @@ class DatabricksCostTest extends ScriptedWarehouse {
 
     CompletableFuture<Metadata> described =
         CompletableFuture.supplyAsync(() -> warehouse.metadataFor(all));
-    awaitRunning(all.size());
+    eventually(() -> standIn.running() >= all.size());
     standIn.finish(Answer.of("{\"statistics\":{\"num_rows\":42}}"));
 
     assertThat(described.join().tables())
@@ -53,7 +55,7 @@ class DatabricksCostTest extends ScriptedWarehouse {
   }
 
   @Test
-  void initSamplesSeveralTablesAtOnceAndKeepsEachResultWithItsTable() throws InterruptedException {
+  void initSamplesSeveralTablesAtOnceAndKeepsEachResultWithItsTable() throws Exception {
     when(rows(4, i -> "main|shop|t" + i + "|MANAGED||v1"), TABLES);
     when(rows(4, i -> "main|shop|t" + i + "|v1"), VERSIONS);
     when(rows(4, i -> "main|shop|t" + i + "|memo|string|"), COLUMNS);
@@ -63,20 +65,14 @@ class DatabricksCostTest extends ScriptedWarehouse {
     CompletableFuture<String> catalog =
         CompletableFuture.supplyAsync(
             () ->
-                Starter.write(warehouse, knowledge(), (step, done, all) -> {}, new Cancellation()));
-    awaitRunning(3);
+                Starter.write(
+                    warehouse, Served.knowledge(), (step, done, all) -> {}, new Cancellation()));
+    eventually(() -> standIn.running() >= 3);
     standIn.finish(Answer.of());
 
     assertThat(catalog.join())
         .containsOnlyOnce("could not be sampled")
         .containsPattern("t2:.*\\s+# Its values could not");
-  }
-
-  /** The class's timeout fails a test whose statements come one by one. */
-  private void awaitRunning(int statements) throws InterruptedException {
-    while (standIn.running() < statements) {
-      Thread.sleep(10);
-    }
   }
 
   private static String schema(int i) {

@@ -2,6 +2,7 @@ package warehousecontext.warehouse.databricks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.util.List;
 import java.util.Set;
@@ -82,11 +83,7 @@ class DatabricksDialectTest {
   void refuses(String line) {
     String[] parts = line.split(" ", 2);
 
-    assertThatThrownBy(() -> guard.check(parts[1], 10))
-        .isInstanceOfSatisfying(
-            Refusal.class,
-            refusal ->
-                assertThat(refusal.code()).as(line).isEqualTo(Refusal.Code.valueOf(parts[0])));
+    refused(Refusal.Code.valueOf(parts[0]), () -> guard.check(parts[1], 10));
   }
 
   @Test

@@ -70,7 +70,7 @@ class DatabricksExportTest extends ScriptedWarehouse {
   }
 
   @Test
-  void downloadsAnExportThatIsTooLargeForAReplyButNoAnswer() throws IOException {
+  void aResultTooLargeForAReplyIsDownloadedOnlyForAnExport() throws IOException {
     when(Answer.failed("HY000", "Inline byte limit exceeded. Use EXTERNAL_LINKS."), QUERY);
     List<?> links = IntStream.range(0, 2).mapToObj(this::link).toList();
     for (int i = 0; i < links.size(); i++) {

@@ -2,7 +2,7 @@ package warehousecontext.warehouse.databricks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.time.Instant;
 import java.util.List;
@@ -25,6 +25,7 @@ import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
@@ -134,9 +135,9 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
 
     reopen(settings, WarehouseOptions.DEFAULTS);
     assertThat(warehouse.metadata().ownSchemas()).containsExactly("crm");
-    reopen(settings, options(List.of("shop", "crm"), List.of()));
+    reopen(settings, TestOptions.serving("shop", "crm"));
     assertThat(warehouse.metadata().ownSchemas()).containsExactly("shop", "crm");
-    reopen(settings, options(List.of("shops"), List.of()));
+    reopen(settings, TestOptions.serving("shops"));
     assertThatThrownBy(warehouse::metadata).hasMessageContaining("one of: shop, crm");
   }
 
@@ -151,7 +152,7 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
             "main||||class.name|"),
         TAGS,
         "IN ('pii', 'secret')");
-    reopen(StandIn.TOKEN, options(List.of(), List.of("Secret")));
+    reopen(StandIn.TOKEN, TestOptions.serving(List.of(), List.of("Secret")));
 
     Metadata metadata = warehouse.metadata();
 
@@ -353,9 +354,7 @@ class DatabricksMetadataTest extends ScriptedWarehouse {
   }
 
   private String unavailable(String sql) {
-    Refusal refusal = catchThrowableOfType(Refusal.class, () -> masked(sql));
-    assertThat(refusal.code()).as(refusal.getMessage()).isEqualTo(Refusal.Code.UNAVAILABLE);
-    return refusal.getMessage();
+    return refused(Refusal.Code.UNAVAILABLE, () -> masked(sql));
   }
 
   private void viewOf(String sql) {

@@ -31,7 +31,7 @@ class DatabricksOriginalsTest extends ScriptedWarehouse {
   }
 
   @Test
-  void soDoesAName() {
+  void aPersonalNameReachesTheOriginal() {
     columns("email");
     define("main.shop.signups", "SELECT c2 AS email FROM staged");
 
@@ -39,7 +39,7 @@ class DatabricksOriginalsTest extends ScriptedWarehouse {
   }
 
   @Test
-  void soDoesAFlag() {
+  void aFlagInTheCatalogFileReachesTheOriginal() {
     Layer flag =
         CatalogFile.parse("catalog.yaml", "tables: {signups: {columns: {who: {pii: true}}}}");
 
@@ -47,7 +47,7 @@ class DatabricksOriginalsTest extends ScriptedWarehouse {
   }
 
   @Test
-  void soDoesATagOnAViewThatIsNotServed() {
+  void aTagOnAViewThatIsNotServedReachesTheOriginal() {
     when(Answer.of("main|crm"), "SELECT DISTINCT g.");
     when(Answer.of("main|crm|leads|VIEW||v1"), TABLES, "'crm'");
     when(Answer.of("main|crm|leads|who|string|"), COLUMNS, "'crm'");
@@ -68,7 +68,7 @@ class DatabricksOriginalsTest extends ScriptedWarehouse {
   }
 
   @Test
-  void suchAViewIsDescribedAgainOnlyWhenItHasChanged() {
+  void aTaggedViewIsDescribedAgainOnlyWhenItHasChanged() {
     when(Answer.of("main|shop|signups|who|pii|"), TAGS);
     masked(LANDING);
 
@@ -83,7 +83,7 @@ class DatabricksOriginalsTest extends ScriptedWarehouse {
   }
 
   @Test
-  void aPassingFaultInDescribingItStopsQueries() {
+  void aPassingFaultInDescribingATaggedViewStopsQueries() {
     when(Answer.of("main|shop|signups|who|pii|"), TAGS);
     when(Answer.failed("58030", "Storage is away."), "EXTENDED", "`signups`");
 

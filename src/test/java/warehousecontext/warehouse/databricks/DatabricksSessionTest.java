@@ -14,16 +14,15 @@ import static com.github.tomakehurst.wiremock.client.WireMock.urlEqualTo;
 import static com.github.tomakehurst.wiremock.stubbing.Scenario.STARTED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static warehousecontext.warehouse.Expect.eventually;
 
 import com.github.tomakehurst.wiremock.client.ResponseDefinitionBuilder;
 import java.math.BigDecimal;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +32,7 @@ import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Refusal.Code;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
 
@@ -58,7 +58,7 @@ class DatabricksSessionTest extends ScriptedWarehouse {
     when(Answer.of("main|Asia/Tokyo|" + DatabricksBackend.ESCAPED), "current_timezone()");
     reopen(
         Map.of("DATABRICKS_TOKEN", " dapi1\n", "DATABRICKS_CATALOG", "`main`"),
-        options(Duration.ofMinutes(5), "Asia/Tokyo"));
+        TestOptions.within(Duration.ofMinutes(5), "Asia/Tokyo"));
 
     run(ORDERS);
 
@@ -226,29 +226,29 @@ class DatabricksSessionTest extends ScriptedWarehouse {
   }
 
   @Test
-  void aTimeoutReachesTheWarehouse() throws InterruptedException {
+  void aTimeoutReachesTheWarehouse() throws Exception {
     when(Answer.RUNNING, QUERY);
-    reopen(StandIn.TOKEN, options(Duration.ofSeconds(1), "UTC"));
+    reopen(StandIn.TOKEN, TestOptions.within(Duration.ofSeconds(1)));
 
     assertThat(refusal(ORDERS).code()).isEqualTo(Code.TIMEOUT);
-    await(() -> !standIn.cancelled.isEmpty());
+    eventually(() -> !standIn.cancelled.isEmpty());
   }
 
   @Test
-  void aCancelReachesTheWarehouse() throws InterruptedException {
+  void aCancelReachesTheWarehouse() throws Exception {
     when(Answer.RUNNING, QUERY);
-    reopen(StandIn.TOKEN, options(Duration.ofHours(1), "UTC"));
+    reopen(StandIn.TOKEN, TestOptions.within(Duration.ofHours(1)));
     GuardedQuery query = guarded(ORDERS);
     Cancellation cancellation = new Cancellation();
     CompletableFuture<Refusal> outcome =
         CompletableFuture.supplyAsync(
             () -> catchThrowableOfType(Refusal.class, () -> warehouse.run(query, cancellation)));
-    await(() -> !sent(QUERY).isEmpty());
+    eventually(() -> !sent(QUERY).isEmpty());
 
     cancellation.cancel();
 
     assertThat(outcome.join()).hasMessageContaining("cancelled");
-    await(() -> !standIn.cancelled.isEmpty());
+    eventually(() -> !standIn.cancelled.isEmpty());
     standIn.http.verify(
         postRequestedFor(urlEqualTo(StandIn.STATEMENTS))
             .withRequestBody(matchingJsonPath("$.wait_timeout", equalTo("0s"))));
@@ -317,16 +317,5 @@ class DatabricksSessionTest extends ScriptedWarehouse {
 
   private static ResponseDefinitionBuilder error(int status, String message) {
     return jsonResponse(Map.of("error_code", "ERROR", "message", message), status);
-  }
-
-  private static WarehouseOptions options(Duration timeout, String zone) {
-    return new WarehouseOptions(List.of(), timeout, 2000, 24_000, ZoneId.of(zone), List.of());
-  }
-
-  /** The class's timeout fails a test whose condition never holds. */
-  private static void await(BooleanSupplier condition) throws InterruptedException {
-    while (!condition.getAsBoolean()) {
-      Thread.sleep(10);
-    }
   }
 }

@@ -2,29 +2,23 @@ package warehousecontext.warehouse.databricks;
 
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import java.time.Clock;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.TestInstance;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Layer;
-import warehousecontext.context.Knowledge;
-import warehousecontext.context.Notes;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.Json;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.databricks.StandIn.Answer;
@@ -106,8 +100,7 @@ abstract class ScriptedWarehouse {
 
   /** Guards a query as a tool call does, on metadata that is complete for it. */
   List<String> masked(String sql, Layer... layers) {
-    Knowledge knowledge = knowledge(layers);
-    return knowledge
+    return Served.knowledge(layers)
         .over(warehouse, unmatched -> {})
         .query(sql, Map.of(), 5)
         .value()
@@ -119,18 +112,7 @@ abstract class ScriptedWarehouse {
   }
 
   WarehouseContext context(Layer... layers) {
-    return new WarehouseContext(
-        warehouse, WarehouseOptions.DEFAULTS, 100, knowledge(layers), Clock.systemUTC());
-  }
-
-  static Knowledge knowledge(Layer... layers) {
-    return new Knowledge(
-        Stream.of(layers).<Supplier<Layer>>map(layer -> () -> layer).toList(), true, Notes.none());
-  }
-
-  static WarehouseOptions options(List<String> schemas, List<String> piiTags) {
-    return new WarehouseOptions(
-        schemas, Duration.ofSeconds(30), 2000, 24_000, ZoneOffset.UTC, piiTags);
+    return Served.context(warehouse, layers);
   }
 
   /** From now on, this view is described with this SQL. */

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.cell;
-import static warehousecontext.warehouse.duckdb.DuckDbFiles.options;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.refusal;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.run;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.write;
@@ -15,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -55,10 +55,13 @@ class BoundsTest {
             folder.resolve("bounds.duckdb"),
             "CREATE TABLE people AS SELECT 'Secret' AS name, 'Secret'::ENUM('Secret') AS e, 0 AS"
                 + " n");
-    warehouse =
-        new Warehouse(
-            new DuckDbBackend(file, options(Duration.ofMinutes(5), 12, 1000), "64MB", List.of()),
-            options(Duration.ofMinutes(5), 12, 1000));
+    WarehouseOptions options = narrow(Duration.ofMinutes(5));
+    warehouse = new Warehouse(new DuckDbBackend(file, options, "64MB", List.of()), options);
+  }
+
+  /** With cells of 12 characters and results of 1,000 bytes. */
+  private static WarehouseOptions narrow(Duration timeout) {
+    return new WarehouseOptions(List.of(), timeout, 12, 1000, ZoneOffset.UTC, List.of());
   }
 
   @AfterAll
@@ -166,7 +169,7 @@ class BoundsTest {
   @Test
   void aTimeoutStopsTheQueryAndFreesItsPlace() {
     String endlessToPlan = "SELECT " + "nullif(".repeat(40) + "1" + ", 2)".repeat(40);
-    try (Warehouse hasty = DuckDbFiles.open(file, options(Duration.ofMillis(50), 12, 1000))) {
+    try (Warehouse hasty = DuckDbFiles.open(file, narrow(Duration.ofMillis(50)))) {
       for (int i = 0; i < 3; i++) {
         assertThat(refusal(hasty, ENDLESS).code()).isEqualTo(Code.TIMEOUT);
         assertThat(refusal(hasty, endlessToPlan).code()).isEqualTo(Code.TIMEOUT);

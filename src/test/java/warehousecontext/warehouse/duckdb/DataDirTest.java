@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -22,14 +21,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.file.CatalogFile;
-import warehousecontext.context.Knowledge;
-import warehousecontext.context.Notes;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.TableDescription.ColumnEntry;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -131,9 +129,7 @@ class DataDirTest {
   }
 
   private static WarehouseContext context(Warehouse served) {
-    Knowledge knowledge = new Knowledge(List.of(() -> CATALOG), true, Notes.none());
-    return new WarehouseContext(
-        served, WarehouseOptions.DEFAULTS, 100, knowledge, Clock.systemUTC());
+    return Served.context(served, CATALOG);
   }
 
   private static String rows(String sql) {
@@ -286,10 +282,8 @@ class DataDirTest {
 
     try (Warehouse served =
         new Warehouse(new DuckDbBackend(macros, options, "2GB", List.of(lake)), options)) {
-      Knowledge none = new Knowledge(List.of(), true, Notes.none());
-      WarehouseContext alone = new WarehouseContext(served, options, 100, none, Clock.systemUTC());
-
-      assertThat(alone.runQuery("FROM v", 10, new Cancellation()).rows()).hasToString(shown);
+      assertThat(Served.context(served).runQuery("FROM v", 10, new Cancellation()).rows())
+          .hasToString(shown);
     }
   }
 

@@ -29,9 +29,6 @@ class DuckDbContractTest extends WarehouseContract {
   @Override
   protected void startEngine() {}
 
-  @Override
-  protected void stopEngine() {}
-
   /** The nearest thing to a restart: a file that looks changed is opened by a new instance. */
   @Override
   protected void restartEngine() throws IOException {

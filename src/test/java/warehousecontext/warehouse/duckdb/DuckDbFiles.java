@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.ZoneId;
 import java.util.List;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
@@ -38,16 +36,6 @@ public final class DuckDbFiles {
 
   public static DuckDbBackend backend(Path file, WarehouseOptions options) {
     return new DuckDbBackend(file, options, MemoryBudget.DEFAULT, List.of());
-  }
-
-  static WarehouseOptions options(Duration timeout, int maxCellChars, int maxResultBytes) {
-    return new WarehouseOptions(
-        List.of(), timeout, maxCellChars, maxResultBytes, ZoneId.of("UTC"), List.of());
-  }
-
-  static WarehouseOptions options(ZoneId zone, String... schemas) {
-    return new WarehouseOptions(
-        List.of(schemas), Duration.ofSeconds(30), 2000, 24_000, zone, List.of());
   }
 
   static Rows run(Warehouse warehouse, String sql) {

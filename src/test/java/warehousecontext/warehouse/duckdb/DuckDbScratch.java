@@ -13,12 +13,11 @@ public final class DuckDbScratch {
   private DuckDbScratch() {}
 
   /** The backend is on a file that the script has filled, and the plain connection on a copy. */
-  public static ScratchDatabase holding(Path folder, List<String> script) throws SQLException {
+  public static ScratchDatabase holding(Path file, List<String> script) throws SQLException {
     String whole = String.join(";", script);
-    Path file = DuckDbFiles.write(folder.resolve("scratch.duckdb"), whole);
+    DuckDbFiles.write(file, whole);
     Connection copy = DuckDbDriver.startEngine();
     Statements.execute(copy, whole);
-    WarehouseOptions options = WarehouseOptions.DEFAULTS;
-    return new ScratchDatabase(copy, DuckDbFiles.open(file, options));
+    return new ScratchDatabase(copy, DuckDbFiles.open(file, WarehouseOptions.DEFAULTS));
   }
 }

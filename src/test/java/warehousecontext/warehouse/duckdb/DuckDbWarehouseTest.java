@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.cell;
-import static warehousecontext.warehouse.duckdb.DuckDbFiles.options;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.refusal;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.write;
 
@@ -14,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -33,6 +31,7 @@ import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Refusal.Code;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -58,7 +57,7 @@ class DuckDbWarehouseTest {
             INSERT INTO People (id) FROM range(5);
             DELETE FROM People WHERE id < 2;
             """);
-    try (Warehouse warehouse = DuckDbFiles.open(file, options(ZoneOffset.UTC, "sales", "MAIN"))) {
+    try (Warehouse warehouse = DuckDbFiles.open(file, TestOptions.serving("sales", "MAIN"))) {
       Metadata metadata = warehouse.metadata();
       Table people =
           Table.builder("main", "People")
@@ -93,7 +92,7 @@ class DuckDbWarehouseTest {
   @Test
   void aSchemaThatDoesNotExistIsNamed() throws SQLException {
     Path file = write(folder.resolve("shop.duckdb"), "CREATE SCHEMA sales");
-    try (Warehouse warehouse = DuckDbFiles.open(file, options(ZoneOffset.UTC, "sale"))) {
+    try (Warehouse warehouse = DuckDbFiles.open(file, TestOptions.serving("sale"))) {
       assertThatThrownBy(warehouse::metadata)
           .hasMessageContaining("The schema sale does not exist")
           .hasMessageContaining("main, sales");
@@ -129,7 +128,7 @@ class DuckDbWarehouseTest {
   @ParameterizedTest
   @DisabledOnOs(OS.WINDOWS)
   @ValueSource(strings = {"a?mode=rw.db", "md:a*.db", "a\"b.db"})
-  void soDoesOneThatWindowsForbids(String name) throws SQLException {
+  void aFileNameThatWindowsForbidsStaysText(String name) throws SQLException {
     assertServed(folder.resolve(name));
   }
 
@@ -203,7 +202,7 @@ class DuckDbWarehouseTest {
             + " FROM t";
     Path file = write(folder.resolve("shop.duckdb"), script.formatted("id"));
     Path next = write(folder.resolve("next.duckdb"), script.formatted("email"));
-    try (Warehouse warehouse = DuckDbFiles.open(file, WarehouseOptions.DEFAULTS)) {
+    try (Warehouse warehouse = open(file)) {
       GuardedQuery query = guard(warehouse).check("SELECT x FROM v", 1);
       Files.move(next, file, StandardCopyOption.REPLACE_EXISTING);
       warehouse.metadata();
@@ -221,7 +220,7 @@ class DuckDbWarehouseTest {
         ALTER TABLE layoffs DROP severance;
         """;
     Path file = write(folder.resolve("shop.duckdb"), script);
-    try (Warehouse warehouse = DuckDbFiles.open(file, WarehouseOptions.DEFAULTS)) {
+    try (Warehouse warehouse = open(file)) {
       assertThat(refusal(warehouse, guard(warehouse).check("SELECT amount FROM v", 1)))
           .hasMessageContaining("main.v is broken")
           .hasMessageNotContainingAny("layoffs", "severance");

@@ -2,15 +2,12 @@ package warehousecontext.warehouse.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.cell;
-import static warehousecontext.warehouse.duckdb.DuckDbFiles.options;
 import static warehousecontext.warehouse.duckdb.DuckDbFiles.write;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.TimeZone;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -18,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -30,7 +28,7 @@ class ExactValuesTest {
   static void openWithNeitherMachineNorSessionInUtc() throws SQLException {
     TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
     Path file = write(folder.resolve("values.duckdb"), "CREATE TYPE mood AS ENUM ('a, b)', 'c')");
-    warehouse = DuckDbFiles.open(file, options(ZoneId.of("America/New_York")));
+    warehouse = DuckDbFiles.open(file, TestOptions.inZone("America/New_York"));
   }
 
   @AfterAll
@@ -119,7 +117,7 @@ class ExactValuesTest {
 
   @Test
   void aFixedOffsetServesAsTheSessionZone() {
-    WarehouseOptions options = options(ZoneOffset.of("+05:30"));
+    WarehouseOptions options = TestOptions.inZone("+05:30");
     try (Warehouse east = DuckDbFiles.open(folder.resolve("values.duckdb"), options)) {
       assertThat(cell(east, "SELECT TIMESTAMPTZ '2026-01-01 00:00:00+00'::TIMESTAMP"))
           .isEqualTo("2026-01-01T05:30:00");

@@ -25,7 +25,7 @@ class FileVersionTest {
   }
 
   @Test
-  void soHasOneBehindALinkThatIsPointedAwayAndBack() throws Exception {
+  void aFileBehindALinkThatIsPointedAwayAndBackHasAnotherVersion() throws Exception {
     Path blue = Files.createDirectory(folder.resolve("blue"));
     Files.createFile(blue.resolve("shop.duckdb"));
     Path link = Files.createSymbolicLink(folder.resolve("current"), blue);

@@ -1,11 +1,10 @@
 package warehousecontext.warehouse.duckdb;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -17,9 +16,8 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.Refusal;
-import warehousecontext.lineage.Tracer;
-import warehousecontext.sql.Dialect;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -42,11 +40,10 @@ class NamedTypesTest {
 
   @BeforeAll
   static void open(@TempDir Path folder) throws SQLException {
-    WarehouseOptions options = DuckDbFiles.options(ZoneOffset.UTC);
+
     Path file = DuckDbFiles.write(folder.resolve("types.duckdb"), SCHEMA);
-    warehouse = DuckDbFiles.open(file, options);
-    Dialect dialect = Dialect.named("duckdb");
-    catalog = Tracer.of(Catalog.merge(warehouse.metadata(), dialect, List.of(), true)).catalog();
+    warehouse = DuckDbFiles.open(file, WarehouseOptions.DEFAULTS);
+    catalog = Served.catalog(warehouse);
   }
 
   @AfterAll
@@ -79,9 +76,7 @@ class NamedTypesTest {
         "typeof(json_transform('{}', '{\"a\": \"pro' || 'vider\"}'))"
       })
   void aTypeThatOnlyPiiHasShowsNoLabel(String value) {
-    assertThatThrownBy(() -> new Guard(catalog).check("SELECT " + value, 1))
-        .isInstanceOfSatisfying(
-            Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.UNSUPPORTED));
+    refused(Refusal.Code.UNSUPPORTED, () -> new Guard(catalog).check("SELECT " + value, 1));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -18,11 +19,9 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.Catalog;
-import warehousecontext.guard.Guard;
 import warehousecontext.guard.Refusal;
-import warehousecontext.lineage.Tracer;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -125,10 +124,8 @@ class FaultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"*", "b", "count(*)"})
   void aViewOverADroppedTableIsBroken(String items) {
-    assertThatThrownBy(() -> ask("SELECT " + items + " FROM broken"))
-        .hasMessageContaining("view is broken")
-        .isInstanceOfSatisfying(
-            Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.WAREHOUSE));
+    assertThat(refused(Refusal.Code.WAREHOUSE, () -> ask("SELECT " + items + " FROM broken")))
+        .contains("view is broken");
   }
 
   @Test
@@ -229,10 +226,7 @@ class FaultsTest {
   }
 
   private List<List<Object>> ask(String sql) {
-    Catalog merged = Catalog.merge(warehouse.metadata(), TestServer.DIALECT, List.of(), true);
-    return warehouse
-        .run(new Guard(Tracer.of(merged).catalog()).check(sql, 1000), new Cancellation())
-        .values();
+    return warehouse.run(Served.guard(warehouse).check(sql, 1000), new Cancellation()).values();
   }
 
   private static CompletableFuture<?> inBackground(Connection connection, String sql) {

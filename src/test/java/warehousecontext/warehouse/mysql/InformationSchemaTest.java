@@ -6,8 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static warehousecontext.warehouse.mysql.TestServer.DIALECT;
 
 import java.sql.Connection;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
@@ -21,10 +19,11 @@ import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.parse.Parser;
-import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -113,9 +112,7 @@ class InformationSchemaTest {
             "CREATE VIEW front AS SELECT 1 AS id, anyone() AS who")
         .close();
     try (Warehouse fronts = serving("fronts")) {
-      Catalog merged = Catalog.merge(fronts.metadata(), DIALECT, List.of(), true);
-
-      assertThat(Tracer.of(merged).catalog().lookup("front").orElseThrow().columns())
+      assertThat(Served.catalog(fronts).lookup("front").orElseThrow().columns())
           .extracting(Column::pii)
           .containsExactly(false, true);
     }
@@ -198,14 +195,10 @@ class InformationSchemaTest {
   }
 
   private static GuardedQuery check(Warehouse on, String sql) {
-    Catalog merged = Catalog.merge(on.metadata(), DIALECT, List.of(), true);
-    return new Guard(Tracer.of(merged).catalog()).check(sql, 9);
+    return Served.guard(on).check(sql, 9);
   }
 
   private static Warehouse serving(String... schemas) throws Exception {
-    var options =
-        new WarehouseOptions(
-            List.of(schemas), Duration.ofSeconds(9), 99, 9999, ZoneOffset.UTC, List.of());
-    return TestServer.shared().open("root", "", options);
+    return TestServer.shared().open("root", "", TestOptions.serving(schemas));
   }
 }

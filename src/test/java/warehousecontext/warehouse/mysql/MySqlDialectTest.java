@@ -2,6 +2,7 @@ package warehousecontext.warehouse.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 import static warehousecontext.warehouse.mysql.TestServer.DIALECT;
 
 import java.sql.Connection;
@@ -183,8 +184,7 @@ class MySqlDialectTest {
           """)
   void refuses(String sql, Refusal.Code code) {
     Guard guard = new Guard(Twin.catalog(DIALECT, "", "one", true));
-    assertThatThrownBy(() -> guard.check(sql, 1))
-        .isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).isEqualTo(code));
+    refused(code, () -> guard.check(sql, 1));
   }
 
   @ParameterizedTest

@@ -7,9 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -20,9 +18,10 @@ import warehousecontext.catalog.Column;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Unguarded;
-import warehousecontext.lineage.Tracer;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseContract;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -61,9 +60,6 @@ class MySqlWarehouseTest extends WarehouseContract {
   private void giveSessionsADatabase() throws SQLException {
     execute("SET GLOBAL init_connect = 'USE my_league'");
   }
-
-  @Override
-  protected void stopEngine() {}
 
   @Override
   protected void restartEngine() throws Exception {
@@ -232,8 +228,7 @@ class MySqlWarehouseTest extends WarehouseContract {
 
   private List<String> maskedInCards() {
     try (Warehouse seller = server.open("seller:pw", "crm", WarehouseOptions.DEFAULTS)) {
-      Catalog named = Catalog.merge(seller.metadata(), seller.dialect(), List.of(), true);
-      return Tracer.of(named).catalog().lookup("cards").orElseThrow().columns().stream()
+      return Served.catalog(seller).lookup("cards").orElseThrow().columns().stream()
           .filter(Column::pii)
           .map(Column::name)
           .toList();
@@ -280,12 +275,12 @@ class MySqlWarehouseTest extends WarehouseContract {
 
   @Test
   void theSessionsZoneMovesDatesButNotInstants() {
-    try (Warehouse east = open(inZone("+05:30"))) {
+    try (Warehouse east = open(TestOptions.inZone("+05:30"))) {
       GuardedQuery query = Unguarded.query("SELECT at, hour(at) FROM my_league.kinds");
       assertThat(east.run(query, new Cancellation()).values())
           .containsExactly(List.of("2026-03-08T02:30:00Z", 8L));
     }
-    try (Warehouse paris = open(inZone("Europe/Paris"))) {
+    try (Warehouse paris = open(TestOptions.inZone("Europe/Paris"))) {
       assertThatThrownBy(paris::metadata).hasMessageContaining("time zone tables");
     }
   }
@@ -310,10 +305,5 @@ class MySqlWarehouseTest extends WarehouseContract {
         .hasMessageContaining("withheld");
     assertThatThrownBy(() -> ask("SELECT id FROM people_a WHERE sum(id) > 1"))
         .hasMessageContaining("group function");
-  }
-
-  private static WarehouseOptions inZone(String zone) {
-    return new WarehouseOptions(
-        List.of(), Duration.ofSeconds(9), 99, 9999, ZoneId.of(zone), List.of());
   }
 }

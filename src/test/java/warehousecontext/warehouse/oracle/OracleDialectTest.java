@@ -2,6 +2,7 @@ package warehousecontext.warehouse.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -192,8 +193,7 @@ class OracleDialectTest {
           SELECT email, count(*) FROM people GROUP BY 1              | PII
           """)
   void refuses(String sql, Refusal.Code code) {
-    assertThatThrownBy(() -> guard(PEOPLE).check(sql, 10))
-        .isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).isEqualTo(code));
+    refused(code, () -> guard(PEOPLE).check(sql, 10));
   }
 
   @Test

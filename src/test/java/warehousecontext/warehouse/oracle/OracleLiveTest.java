@@ -3,6 +3,7 @@ package warehousecontext.warehouse.oracle;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -59,13 +60,9 @@ class OracleLiveTest {
     // A read-only transaction cannot read a table that was defined in the last few seconds.
     Thread.sleep(6000);
     List<String> own = List.of(Dictionary.account(owner));
-    warehouse =
-        new Warehouse(
-            new OracleBackend(
-                settings,
-                new WarehouseOptions(
-                    own, Duration.ofSeconds(3), 99, 9999, ZoneOffset.UTC, List.of())),
-            new WarehouseOptions(own, Duration.ofSeconds(3), 99, 9999, ZoneOffset.UTC, List.of()));
+    var options =
+        new WarehouseOptions(own, Duration.ofSeconds(3), 99, 9999, ZoneOffset.UTC, List.of());
+    warehouse = new Warehouse(new OracleBackend(settings, options), options);
   }
 
   @AfterAll
@@ -150,10 +147,9 @@ class OracleLiveTest {
   @Test
   void aTimeoutLeavesTheBackendUsable() {
     String many = "(SELECT level n FROM dual CONNECT BY level <= 9999)";
-    assertThatThrownBy(
-            () -> unguarded("SELECT sum(a.n * b.n * c.n) FROM %s a, %<s b, %<s c".formatted(many)))
-        .isInstanceOfSatisfying(
-            Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.TIMEOUT));
+    refused(
+        Refusal.Code.TIMEOUT,
+        () -> unguarded("SELECT sum(a.n * b.n * c.n) FROM %s a, %<s b, %<s c".formatted(many)));
     assertThat(ask("SELECT 1")).containsExactly(List.of(1L));
   }
 

@@ -16,7 +16,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +46,7 @@ import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Failure;
 import warehousecontext.warehouse.RowList;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.BadSetting;
@@ -126,10 +126,7 @@ class OracleWarehouseTest {
         """;
     List<String> schemas = IntStream.range(0, 200).mapToObj(i -> "S" + i).toList();
 
-    try (Warehouse wide =
-        open(
-            new WarehouseOptions(
-                schemas, Duration.ofSeconds(30), 2000, 24_000, ZoneOffset.UTC, List.of()))) {
+    try (Warehouse wide = open(TestOptions.serving(schemas, List.of()))) {
       assertThat(wide.metadata().tables())
           .hasSize(2000)
           .allMatch(view -> view.definition() != null);

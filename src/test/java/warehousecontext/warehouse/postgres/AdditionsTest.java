@@ -2,6 +2,7 @@ package warehousecontext.warehouse.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -128,9 +129,7 @@ class AdditionsTest {
           SELECT 1::parity                                         ¦ UNSUPPORTED
           """)
   void refuses(String sql, Refusal.Code code) {
-    assertThatThrownBy(() -> agent.ask(sql))
-        .isInstanceOfSatisfying(
-            Refusal.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+    refused(code, () -> agent.ask(sql));
   }
 
   @Test

@@ -1,14 +1,13 @@
 package warehousecontext.warehouse.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static warehousecontext.warehouse.postgres.TestServer.DIALECT;
 
 import java.util.List;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
-import warehousecontext.lineage.Tracer;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 
@@ -19,7 +18,7 @@ record Agent(Warehouse warehouse) implements AutoCloseable {
   }
 
   Catalog catalog() {
-    return Tracer.of(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true)).catalog();
+    return Served.catalog(warehouse);
   }
 
   Table table(String name) {

@@ -2,12 +2,14 @@ package warehousecontext.warehouse.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.eventually;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -24,9 +26,9 @@ import warehousecontext.catalog.Table;
 import warehousecontext.catalog.dbt.DbtManifest;
 import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.guard.Refusal;
-import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Reading;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.Settings;
@@ -103,9 +105,7 @@ class NeighboursTest {
         DbtManifest.read(Files.writeString(folder.resolve("manifest.json"), manifest));
     try (Agent agent = new Agent(url)) {
       agent.warehouse().alsoRead(dbt.names());
-      Catalog merged =
-          Catalog.merge(agent.warehouse().metadata(), TestServer.DIALECT, List.of(dbt), true);
-      assertThat(Tracer.of(merged).catalog().lookup("leads").orElseThrow().columns())
+      assertThat(Served.catalog(agent.warehouse(), dbt).lookup("leads").orElseThrow().columns())
           .extracting(Column::pii)
           .containsExactly(false, true);
     }
@@ -179,9 +179,7 @@ class NeighboursTest {
               + " GRANT SELECT ON loaded TO neighbour");
     }
     String inserted = "SELECT pg_stat_get_tuples_inserted('loaded'::regclass)";
-    while (!Statements.texts(admin, inserted).contains("20")) {
-      Thread.sleep(100);
-    }
+    eventually(() -> Statements.texts(admin, inserted).contains("20"));
     try (Agent agent = new Agent(url)) {
       assertThat(agent.table("loaded").storage().rowCount()).isEqualTo(20);
     }
@@ -212,7 +210,7 @@ class NeighboursTest {
   @ParameterizedTest
   @ValueSource(strings = {"SQL_ASCII", "WIN1252"})
   void bytesThatHaveNoUtf8FormCostOnlyTheirOwnName(String encoding) throws Exception {
-    String database = "legacy_" + encoding.length();
+    String database = encoding.toLowerCase(Locale.ROOT);
     Statements.execute(
         admin, "CREATE DATABASE %s ENCODING '%s' TEMPLATE template0".formatted(database, encoding));
     try (Connection legacy = TestServer.shared().admin(database);

@@ -9,7 +9,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Join;
 import warehousecontext.catalog.Lineage;
 import warehousecontext.catalog.PiiKind;
@@ -20,6 +19,7 @@ import warehousecontext.guard.Guard;
 import warehousecontext.guard.Warning;
 import warehousecontext.lineage.Tracer;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 
 /** Partitions fold into their parent. */
 class PartitionsTest {
@@ -73,10 +73,8 @@ class PartitionsTest {
     }
   }
 
-  private static Catalog under(String yaml) {
-    List<CatalogFile> file = List.of(CatalogFile.parse("catalog.yaml", yaml));
-    return Tracer.of(Catalog.merge(agent.warehouse().metadata(), TestServer.DIALECT, file, true))
-        .catalog();
+  private static Guard under(String yaml) {
+    return Served.guard(agent.warehouse(), CatalogFile.parse("catalog.yaml", yaml));
   }
 
   private static List<String> joins(String table) {
@@ -192,7 +190,7 @@ class PartitionsTest {
           {unlisted: masked, tables: {payments: {columns: {id: {}, memo: {}}}}}      | [[1, ***, ***, first, ***]]
           """)
   void aPartitionHasItsParentsMasksAtEveryLevel(String yaml, String rows) {
-    Guard guard = new Guard(under(yaml));
+    Guard guard = under(yaml);
 
     assertThat(
             agent
@@ -212,7 +210,7 @@ class PartitionsTest {
           tables: {payments: {columns: {gone: {pii: true}}}} | Withheld
           """)
   void aPartitionIsHiddenOrWithheldWithItsParent(String yaml, String refusal) {
-    assertThatThrownBy(() -> new Guard(under(yaml)).check("SELECT count(*) FROM pay_a0", 1))
+    assertThatThrownBy(() -> under(yaml).check("SELECT count(*) FROM pay_a0", 1))
         .hasMessageStartingWith(refusal);
   }
 }

@@ -9,7 +9,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -20,7 +19,7 @@ import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.LocalServer;
 import warehousecontext.warehouse.RowList;
 import warehousecontext.warehouse.Statements;
-import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.TestOptions;
 
 /** PgBouncer in transaction mode, with one server session that every client has to share. */
 class PgBouncerTest {
@@ -127,9 +126,7 @@ class PgBouncerTest {
   }
 
   private static Agent open(int timeoutSeconds) {
-    var options =
-        new WarehouseOptions(
-            List.of(), Duration.ofSeconds(timeoutSeconds), 99, 9999, ZoneOffset.UTC, List.of());
+    var options = TestOptions.within(Duration.ofSeconds(timeoutSeconds));
     String url = "postgres://postgres@127.0.0.1:" + bouncer.port() + "/pooled";
     return new Agent(TestServer.open(url, options));
   }

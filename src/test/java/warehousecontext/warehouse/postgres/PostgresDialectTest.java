@@ -3,6 +3,7 @@ package warehousecontext.warehouse.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static warehousecontext.warehouse.Expect.refused;
 import static warehousecontext.warehouse.postgres.TestServer.DIALECT;
 
 import java.sql.Connection;
@@ -150,8 +151,7 @@ class PostgresDialectTest {
           WITH d AS (DELETE FROM visits RETURNING id) SELECT * FROM d ¦ NOT_SELECT
           """)
   void refuses(String sql, Refusal.Code code) {
-    assertThatThrownBy(() -> guard.check(sql, 1))
-        .isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).as(sql).isEqualTo(code));
+    refused(code, () -> guard.check(sql, 1));
   }
 
   @ParameterizedTest

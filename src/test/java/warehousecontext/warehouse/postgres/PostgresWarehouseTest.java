@@ -3,11 +3,10 @@ package warehousecontext.warehouse.postgres;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -18,6 +17,7 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Unguarded;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseContract;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -49,9 +49,6 @@ class PostgresWarehouseTest extends WarehouseContract {
             "ALTER ROLE writer SET enable_seqscan = off")
         .close();
   }
-
-  @Override
-  protected void stopEngine() {}
 
   @Override
   protected void restartEngine() throws Exception {
@@ -196,9 +193,8 @@ class PostgresWarehouseTest extends WarehouseContract {
 
   @ParameterizedTest
   @CsvSource({"+05:30, 8", "-03:00, 23", "Asia/Tokyo, 11"})
-  void theSessionsZoneMovesDatesButNotInstants(ZoneId zone, long hour) {
-    var options = new WarehouseOptions(List.of(), Duration.ofSeconds(9), 99, 9999, zone, List.of());
-    try (Warehouse zoned = open(options)) {
+  void theSessionsZoneMovesDatesButNotInstants(String zone, long hour) {
+    try (Warehouse zoned = open(TestOptions.inZone(zone))) {
       String instant = "TIMESTAMPTZ '2026-03-08 02:30Z'";
       assertThat(value(zoned, instant)).isEqualTo("2026-03-08T02:30:00Z");
       assertThat(value(zoned, "extract(hour FROM " + instant + ")::int")).isEqualTo(hour);
@@ -224,9 +220,9 @@ class PostgresWarehouseTest extends WarehouseContract {
         "repeat(repeat('x', n * 30), n * 30)"
       })
   void aGiantValueIsRefusedBeforeItIsMade(String value) {
-    assertThatThrownBy(() -> ask("SELECT length(" + value + ") FROM numbers WHERE n = 1000"))
-        .isInstanceOfSatisfying(
-            Refusal.class, refusal -> assertThat(refusal.code()).isEqualTo(Refusal.Code.TOO_LARGE));
+    refused(
+        Refusal.Code.TOO_LARGE,
+        () -> ask("SELECT length(" + value + ") FROM numbers WHERE n = 1000"));
   }
 
   @Test

@@ -19,6 +19,7 @@ import warehousecontext.context.Notes;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.QueryResult;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** Each table has two rows, so the server's own count shows whether a warning is due. */
@@ -66,10 +67,7 @@ class RowPoliciesTest {
   static void createSchema() throws Exception {
     TestServer.shared().create("policies", SCHEMA).close();
     agent = new Agent(TestServer.shared().url("tenant", "policies"));
-    Knowledge none = new Knowledge(List.of(), true, Notes.none());
-    context =
-        new WarehouseContext(
-            agent.warehouse(), WarehouseOptions.DEFAULTS, 10, none, Clock.systemUTC());
+    context = Served.context(agent.warehouse());
     Layer catalog =
         CatalogFile.parse(
             "catalog.yaml",
@@ -127,7 +125,8 @@ class RowPoliciesTest {
     "of_open, 3",
     "meant, 3"
   })
-  void itReadsWhatKeepsToThemAndWhatIsListedAsUnfiltered(String table, long sum) {
+  void aRoleWithItsOwnSignInReadsWhatKeepsToItsPoliciesOrIsListedAsUnfiltered(
+      String table, long sum) {
     assertThat(role.runQuery("SELECT sum(id) FROM " + table, 1, new Cancellation()).rows())
         .containsExactly(List.of(sum));
   }

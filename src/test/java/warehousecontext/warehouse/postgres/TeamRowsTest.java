@@ -1,6 +1,7 @@
 package warehousecontext.warehouse.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static warehousecontext.warehouse.Expect.eventually;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import warehousecontext.access.TestClient;
 import warehousecontext.access.TestIssuer;
 import warehousecontext.cli.ServerProcess;
+import warehousecontext.warehouse.Statements;
 
 /** Roles with their own sign-in, under the database's own grants and row policies. */
 @Timeout(120)
@@ -72,9 +74,7 @@ class TeamRowsTest {
       signIn("b.env", "west");
       south.await(SQL, "sails");
       String sessions = "SELECT usename::text FROM pg_stat_activity WHERE usename = 'south'";
-      while (admin.createStatement().executeQuery(sessions).next()) {
-        Thread.sleep(50);
-      }
+      eventually(() -> Statements.texts(admin, sessions).isEmpty());
     }
   }
 

@@ -3,6 +3,7 @@ package warehousecontext.warehouse.process;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static warehousecontext.warehouse.Expect.eventually;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -82,9 +83,7 @@ class ProcessPoolTest {
 
     killed.destroyForcibly().waitFor();
     // An orphan that has ended can stay listed, but it has no command.
-    while (engine.isAlive() && engine.info().command().isPresent()) {
-      Thread.sleep(20);
-    }
+    eventually(() -> !engine.isAlive() || engine.info().command().isEmpty());
     assertThat(server("").waitFor()).isZero();
     assertThat(scratchFolders()).isEmpty();
   }

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -19,7 +17,7 @@ import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.QueryResult;
 import warehousecontext.context.snapshot.Snapshots;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
+import warehousecontext.warehouse.TestOptions;
 
 /** Tests of the tools on an {@link Account}, with a session in SHOP.SALES. */
 abstract class OnAccount extends OnStandIn {
@@ -44,9 +42,7 @@ abstract class OnAccount extends OnStandIn {
   }
 
   void serve(List<String> schemas, List<String> piiTags) {
-    options =
-        new WarehouseOptions(
-            schemas, Duration.ofSeconds(30), 2000, 24_000, ZoneOffset.UTC, piiTags);
+    options = TestOptions.serving(schemas, piiTags);
   }
 
   /** Runs a query of so many columns, for which Snowflake has no rows. */

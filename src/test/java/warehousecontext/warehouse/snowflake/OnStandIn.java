@@ -1,18 +1,15 @@
 package warehousecontext.warehouse.snowflake;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
-import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Unguarded;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Warehouse;
@@ -39,7 +36,7 @@ abstract class OnStandIn {
   private Warehouse warehouse;
 
   @AfterEach
-  void closeAndCheckThatNothingElseWasSent() {
+  void closeAndCheckThatNoTelemetryWasSent() {
     if (warehouse != null) {
       warehouse.close();
     }
@@ -63,12 +60,5 @@ abstract class OnStandIn {
 
   List<List<Object>> run(String sql) {
     return warehouse().run(Unguarded.query(sql), new Cancellation()).values();
-  }
-
-  static String refusal(Refusal.Code code, ThrowingCallable action) {
-    Refusal refusal = catchThrowableOfType(Refusal.class, action);
-    assertThat(refusal).isNotNull();
-    assertThat(refusal.code()).as(refusal.getMessage()).isEqualTo(code);
-    return refusal.getMessage();
   }
 }

@@ -3,6 +3,7 @@ package warehousecontext.warehouse.snowflake;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static warehousecontext.guard.Refusal.Code.UNAVAILABLE;
+import static warehousecontext.warehouse.Expect.refused;
 import static warehousecontext.warehouse.snowflake.SemanticView.Kind.DIMENSIONS;
 import static warehousecontext.warehouse.snowflake.SemanticView.Kind.FACTS;
 import static warehousecontext.warehouse.snowflake.SemanticView.Kind.METRICS;
@@ -132,13 +133,13 @@ class SemanticViewsTest extends OnAccount {
     member(DIMENSIONS, "U.REACH", "c1");
     member(METRICS, "U.LAST", "max(c1)");
 
-    refusal(Refusal.Code.PII, () -> query("select MEASURE(revenue) from kpis group by reach", 1));
-    refusal(
+    refused(Refusal.Code.PII, () -> query("select MEASURE(revenue) from kpis group by reach", 1));
+    refused(
         Refusal.Code.PII, () -> query("select MEASURE(revenue) from kpis where reach > 'm'", 1));
-    refusal(
+    refused(
         Refusal.Code.PII,
         () -> query("select region from kpis group by 1 having agg(last) > 'm'", 1));
-    refusal(Refusal.Code.PII, () -> query("select MEASURE(last) from kpis", 1));
+    refused(Refusal.Code.PII, () -> query("select MEASURE(last) from kpis", 1));
   }
 
   @Test
@@ -224,7 +225,7 @@ class SemanticViewsTest extends OnAccount {
   void asksForTheGrantThatShowsItsTags() {
     SNOWFLAKE.on("GET_DDL('SEMANTIC_VIEW'", sqlError(3001, "42501", "Insufficient privileges"));
 
-    assertThat(refusal(UNAVAILABLE, () -> query("select MEASURE(revenue) from kpis", 1)))
+    assertThat(refused(UNAVAILABLE, () -> query("select MEASURE(revenue) from kpis", 1)))
         .contains("GRANT REFERENCES ON SEMANTIC VIEW");
   }
 

@@ -2,11 +2,9 @@ package warehousecontext.warehouse.snowflake;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,6 +25,8 @@ import warehousecontext.catalog.Table;
 import warehousecontext.guard.Guard;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
+import warehousecontext.warehouse.CaseFile;
+import warehousecontext.warehouse.Expect;
 
 /** What the guard prints for Snowflake. No Snowflake has run these; its reference is the source. */
 class SnowflakeDialectTest {
@@ -49,30 +49,25 @@ class SnowflakeDialectTest {
       new Guard(
           Catalog.of(new Metadata("DB", List.of("S"), List.of(T, U), Set.of("zipf")), DIALECT));
 
-  static Stream<Arguments> printed() throws IOException {
+  static Stream<Arguments> printed() {
     return cases("printed.txt");
   }
 
-  static Stream<Arguments> refused() throws IOException {
+  static Stream<Arguments> refused() {
     return cases("refused.txt");
   }
 
   @ParameterizedTest
-  @MethodSource
-  void printed(String sql, String expected) {
+  @MethodSource("printed")
+  void printsEachFormAsSnowflakeWritesIt(String sql, String expected) {
     assertThat(GUARD.check(sql, 9).sql().replaceAll("\"([A-Z][A-Z_0-9]*)\"", "$1"))
         .contains(expected);
   }
 
   @ParameterizedTest
-  @MethodSource
-  void refused(String sql, String code) {
-    Refusal refusal = catchThrowableOfType(Refusal.class, () -> GUARD.check(sql, 9));
-
-    assertThat(refusal).isNotNull();
-    assertThat(refusal.code().name().toLowerCase(Locale.ROOT))
-        .as(refusal.getMessage())
-        .isEqualTo(code);
+  @MethodSource("refused")
+  void refuses(String sql, String code) {
+    Expect.refused(Refusal.Code.valueOf(code.toUpperCase(Locale.ROOT)), () -> GUARD.check(sql, 9));
   }
 
   @Test
@@ -109,12 +104,8 @@ class SnowflakeDialectTest {
             "Accepted 1 of 2 (50.0%)");
   }
 
-  private static Stream<Arguments> cases(String file) throws IOException {
-    try (InputStream in = SnowflakeDialectTest.class.getResourceAsStream(file)) {
-      return new String(in.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .map(line -> Arguments.of((Object[]) line.split(" +==> ")));
-    }
+  private static Stream<Arguments> cases(String file) {
+    return CaseFile.lines(SnowflakeDialectTest.class, file).stream()
+        .map(line -> Arguments.of((Object[]) line.split(" +==> ")));
   }
 }

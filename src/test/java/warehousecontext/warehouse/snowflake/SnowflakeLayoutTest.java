@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static warehousecontext.guard.Refusal.Code.UNAVAILABLE;
 import static warehousecontext.guard.Refusal.Code.UNKNOWN_TABLE;
+import static warehousecontext.warehouse.Expect.refused;
 import static warehousecontext.warehouse.snowflake.StandIn.rows;
 import static warehousecontext.warehouse.snowflake.StandIn.sqlError;
 
@@ -64,7 +65,7 @@ class SnowflakeLayoutTest extends OnAccount {
 
     assertThat(logOf(() -> query("select id from orders", 1))).contains("\"SHOP\".\"OLD\"");
     assertThat(masked("buyers")).containsExactly("REACH");
-    assertThat(refusal(UNAVAILABLE, () -> query("select c1 from former", 1))).doesNotContain("OLD");
+    assertThat(refused(UNAVAILABLE, () -> query("select c1 from former", 1))).doesNotContain("OLD");
     assertThat(warehouse().missingPrivileges()).hasSize(2);
   }
 
@@ -74,7 +75,7 @@ class SnowflakeLayoutTest extends OnAccount {
     SNOWFLAKE.on("\"RAW\".INFORMATION_SCHEMA." + view, sqlError(3030, "02000", "Share withdrawn"));
 
     assertThat(query("select id from orders", 1).masked()).isEmpty();
-    refusal(UNAVAILABLE, () -> query("select reach from buyers", 1));
+    refused(UNAVAILABLE, () -> query("select reach from buyers", 1));
   }
 
   @Test
@@ -82,7 +83,7 @@ class SnowflakeLayoutTest extends OnAccount {
     IntStream.range(0, 200).forEach(schema -> account.table("SHOP.S" + schema + ".T", "ID"));
     SNOWFLAKE.on(".TABLES WHERE", sqlError(1003, "42000", "No such thing"));
 
-    assertThat(refusal(UNAVAILABLE, warehouse()::metadata)).contains("No such thing");
+    assertThat(refused(UNAVAILABLE, warehouse()::metadata)).contains("No such thing");
     assertThat(SNOWFLAKE.sql(".TABLES WHERE")).hasSizeLessThan(30);
   }
 
@@ -96,7 +97,7 @@ class SnowflakeLayoutTest extends OnAccount {
   @Test
   void tracesAViewIntoADatabaseThatIsNotServedAndReadsNoOther() {
     assertThat(query("select id, reach from buyers", 2).masked()).containsExactly("REACH");
-    refusal(UNKNOWN_TABLE, () -> query("select id from raw.app.users", 1));
+    refused(UNKNOWN_TABLE, () -> query("select id from raw.app.users", 1));
     assertThat(SNOWFLAKE.sql("PLAY")).isEmpty();
   }
 

@@ -2,6 +2,7 @@ package warehousecontext.warehouse.snowflake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static warehousecontext.guard.Refusal.Code.UNAVAILABLE;
+import static warehousecontext.warehouse.Expect.refused;
 import static warehousecontext.warehouse.snowflake.StandIn.TAGS;
 import static warehousecontext.warehouse.snowflake.StandIn.rows;
 import static warehousecontext.warehouse.snowflake.StandIn.sqlError;
@@ -177,7 +178,7 @@ class SnowflakeMetadataTest extends OnAccount {
   void saysWhichSettingGivesTheSessionADatabaseOrASchema(String place, String advice) {
     SNOWFLAKE.on(StandIn.ROLES, StandIn.roles("", false, place));
 
-    assertThat(refusal(UNAVAILABLE, warehouse()::metadata)).contains(advice);
+    assertThat(refused(UNAVAILABLE, warehouse()::metadata)).contains(advice);
   }
 
   @Test
@@ -223,7 +224,7 @@ class SnowflakeMetadataTest extends OnAccount {
     nanoTime.addAndGet(Duration.ofMinutes(10).toNanos());
     SNOWFLAKE.on(TAGS, sqlError(3001, "42501", "Insufficient privileges"));
 
-    assertThat(refusal(UNAVAILABLE, () -> warehouse().metadataFor(Set.of(PEOPLE))))
+    assertThat(refused(UNAVAILABLE, () -> warehouse().metadataFor(Set.of(PEOPLE))))
         .contains("GRANT SELECT ON TABLE \"SHOP\".\"SALES\".\"PEOPLE\"", "Insufficient privileges");
     assertThat(warehouse().metadata().tables()).hasSize(4);
   }
@@ -258,7 +259,7 @@ class SnowflakeMetadataTest extends OnAccount {
 
     assertThat(result.masked()).containsExactly("REACH");
     assertThat(SNOWFLAKE.sql("FROM SHOP.SALES.CONTACTS"))
-        .containsExactly("SELECT '***' AS REACH FROM SHOP.SALES.CONTACTS LIMIT" + " 6");
+        .containsExactly("SELECT '***' AS REACH FROM SHOP.SALES.CONTACTS LIMIT 6");
   }
 
   @ParameterizedTest
@@ -312,7 +313,7 @@ class SnowflakeMetadataTest extends OnAccount {
     String log =
         logOf(
             () ->
-                assertThat(refusal(UNAVAILABLE, () -> maskedInContacts()))
+                assertThat(refused(UNAVAILABLE, () -> maskedInContacts()))
                     .contains("GRANT SELECT ON TABLE")
                     .doesNotContain("RAW", "LATEST"));
 
@@ -323,7 +324,7 @@ class SnowflakeMetadataTest extends OnAccount {
   void noDataIsReadWhileTagsAreUnreadable() {
     SNOWFLAKE.on(TAGS, sqlError(3001, "42501", "Insufficient privileges"));
 
-    refusal(UNAVAILABLE, () -> context().sampleRows("people", 5, new Cancellation()));
+    refused(UNAVAILABLE, () -> context().sampleRows("people", 5, new Cancellation()));
 
     assertThat(SNOWFLAKE.sql("FROM SHOP.SALES.PEOPLE")).isEmpty();
   }

@@ -2,6 +2,7 @@ package warehousecontext.warehouse.snowflake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static warehousecontext.guard.Refusal.Code.OVER_MAX_SCAN;
+import static warehousecontext.warehouse.Expect.refused;
 import static warehousecontext.warehouse.snowflake.StandIn.rows;
 
 import org.junit.jupiter.api.BeforeEach;
@@ -33,7 +34,7 @@ class SnowflakeScanTest extends OnAccount {
   void refusesALargerOneAndNamesTheClusteringKey() {
     plan(5_000_000_000L, SCAN + ",\"bytesAssigned\":5000000000");
 
-    assertThat(refusal(OVER_MAX_SCAN, this::orders)).contains("GB", "PLACED");
+    assertThat(refused(OVER_MAX_SCAN, this::orders)).contains("GB", "PLACED");
     assertThat(SNOWFLAKE.sql("LIMIT 6"))
         .allMatch(sql -> sql.startsWith("EXPLAIN USING JSON SELECT"));
   }
@@ -42,7 +43,7 @@ class SnowflakeScanTest extends OnAccount {
   void countsWhatOnlyTheTotalShows() {
     plan(5_000_000_000L, SCAN + ",\"bytesAssigned\":1");
 
-    refusal(OVER_MAX_SCAN, this::orders);
+    refused(OVER_MAX_SCAN, this::orders);
   }
 
   @ParameterizedTest
@@ -50,7 +51,7 @@ class SnowflakeScanTest extends OnAccount {
   void aReadWithoutASizeIsNotTakenForFree(String step) {
     plan(0, step);
 
-    assertThat(refusal(OVER_MAX_SCAN, this::orders)).doesNotContain("PAY");
+    assertThat(refused(OVER_MAX_SCAN, this::orders)).doesNotContain("PAY");
   }
 
   private QueryResult orders() {

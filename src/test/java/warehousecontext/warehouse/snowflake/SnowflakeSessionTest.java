@@ -1,11 +1,13 @@
 package warehousecontext.warehouse.snowflake;
 
 import static com.github.tomakehurst.wiremock.client.WireMock.status;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static warehousecontext.guard.Refusal.Code.TIMEOUT;
 import static warehousecontext.guard.Refusal.Code.UNAVAILABLE;
 import static warehousecontext.guard.Refusal.Code.WAREHOUSE;
+import static warehousecontext.warehouse.Expect.refused;
 import static warehousecontext.warehouse.snowflake.StandIn.LOGIN;
 import static warehousecontext.warehouse.snowflake.StandIn.RENEWAL;
 import static warehousecontext.warehouse.snowflake.StandIn.ROLES;
@@ -23,7 +25,6 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.MessageDigest;
 import java.time.Duration;
-import java.time.ZoneId;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -38,8 +39,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.guard.Unguarded;
 import warehousecontext.warehouse.Cancellation;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
-import warehousecontext.warehouse.WarehouseOptions;
 
 class SnowflakeSessionTest extends OnStandIn {
   private static final List<List<Object>> ONE = List.of(List.of(1L));
@@ -53,7 +54,7 @@ class SnowflakeSessionTest extends OnStandIn {
 
   @Test
   void locksTheSessionDownOnceBeforeItsFirstQuery() {
-    options = options(Duration.ofSeconds(30), "Europe/Oslo");
+    options = TestOptions.inZone("Europe/Oslo");
 
     assertThat(run("SELECT 1")).isEqualTo(ONE);
     run("SELECT 1");
@@ -113,11 +114,8 @@ class SnowflakeSessionTest extends OnStandIn {
 
     byte[] digest = MessageDigest.getInstance("SHA-256").digest(pair.getPublic().getEncoded());
     String claims = login().path("TOKEN").asText().split("\\.", -1)[1];
-    assertThat(Base64.getUrlDecoder().decode(claims))
-        .asString()
-        .contains("ORG-ACCOUNT.READER.SHA256:");
-    assertThat(new String(Base64.getUrlDecoder().decode(claims), "UTF-8").replace("\\", ""))
-        .contains(Base64.getEncoder().encodeToString(digest));
+    assertThat(new String(Base64.getUrlDecoder().decode(claims), UTF_8).replace("\\", ""))
+        .contains("ORG-ACCOUNT.READER.SHA256:" + Base64.getEncoder().encodeToString(digest));
   }
 
   @Test
@@ -125,7 +123,7 @@ class SnowflakeSessionTest extends OnStandIn {
     useKeyPair("open sesame");
     environment.put("SNOWFLAKE_PRIVATE_KEY_PASSPHRASE", "open barley");
 
-    assertThat(refusal(UNAVAILABLE, () -> run("SELECT 1")))
+    assertThat(refused(UNAVAILABLE, () -> run("SELECT 1")))
         .contains("SNOWFLAKE_PRIVATE_KEY_PASSPHRASE")
         .doesNotContain("open barley");
   }
@@ -150,7 +148,7 @@ class SnowflakeSessionTest extends OnStandIn {
   void saysHowToGiveAPasscodeThatIsAskedFor() {
     SNOWFLAKE.on(LOGIN, sessionError(394508, "MFA with TOTP is required."));
 
-    assertThat(refusal(UNAVAILABLE, () -> run("SELECT 1")))
+    assertThat(refused(UNAVAILABLE, () -> run("SELECT 1")))
         .contains("SNOWFLAKE_PASSCODE", "ALLOW_CLIENT_MFA_CACHING");
   }
 
@@ -159,7 +157,7 @@ class SnowflakeSessionTest extends OnStandIn {
     SNOWFLAKE.on(LOGIN, sessionError(390100, "Incorrect username or password: correct horse"));
 
     for (int call = 0; call < 6; call++) {
-      assertThat(refusal(UNAVAILABLE, () -> run("SELECT 1")))
+      assertThat(refused(UNAVAILABLE, () -> run("SELECT 1")))
           .contains("Incorrect username or password")
           .doesNotContain("correct horse");
     }
@@ -172,7 +170,7 @@ class SnowflakeSessionTest extends OnStandIn {
     driverProperties.put("maxHttpRetries", 1);
     SNOWFLAKE.once(LOGIN, status(404));
 
-    assertThat(refusal(UNAVAILABLE, () -> run("SELECT 1"))).contains("Snowflake at 127.0.0.1");
+    assertThat(refused(UNAVAILABLE, () -> run("SELECT 1"))).contains("Snowflake at 127.0.0.1");
     assertThat(run("SELECT 1")).isEqualTo(ONE);
   }
 
@@ -180,7 +178,7 @@ class SnowflakeSessionTest extends OnStandIn {
   void refusesARoleThatInheritsAnAdminRole() {
     SNOWFLAKE.on(ROLES, roles("", true));
 
-    assertThat(refusal(UNAVAILABLE, () -> run("SELECT 1"))).contains("ANALYST", "SYSADMIN");
+    assertThat(refused(UNAVAILABLE, () -> run("SELECT 1"))).contains("ANALYST", "SYSADMIN");
     assertThat(SNOWFLAKE.sql("SELECT 1")).isEmpty();
     assertThat(SNOWFLAKE.to("/session")).as("sign-outs").hasSize(1);
   }
@@ -190,7 +188,7 @@ class SnowflakeSessionTest extends OnStandIn {
     SNOWFLAKE.on("USE SECONDARY", sqlError(3107, "42501", "Current session is restricted."));
     SNOWFLAKE.once(ROLES, roles("LOADER", false));
 
-    assertThat(refusal(UNAVAILABLE, () -> run("SELECT 1"))).contains("secondary roles", "LOADER");
+    assertThat(refused(UNAVAILABLE, () -> run("SELECT 1"))).contains("secondary roles", "LOADER");
     assertThat(run("SELECT 1")).isEqualTo(ONE);
   }
 
@@ -245,15 +243,15 @@ class SnowflakeSessionTest extends OnStandIn {
     driverProperties.put("maxHttpRetries", 1);
     SNOWFLAKE.on("SELECT 1", status(429));
 
-    assertThat(refusal(UNAVAILABLE, () -> run("SELECT 1"))).contains("429");
+    assertThat(refused(UNAVAILABLE, () -> run("SELECT 1"))).contains("429");
   }
 
   @Test
   void aTimeoutReachesSnowflake() throws InterruptedException {
-    options = options(Duration.ofMillis(1000), "UTC");
+    options = TestOptions.within(Duration.ofSeconds(1));
     SNOWFLAKE.on("SELECT 2", running());
 
-    refusal(TIMEOUT, () -> run("SELECT 2"));
+    refused(TIMEOUT, () -> run("SELECT 2"));
 
     assertThat(SNOWFLAKE.aborted.await(30, SECONDS)).isTrue();
     assertThat(statementTimeout()).isEqualTo(3);
@@ -265,7 +263,7 @@ class SnowflakeSessionTest extends OnStandIn {
     SNOWFLAKE.on(
         "SELECT 2", sqlError(630, "57014", "Statement reached its timeout of 7 second(s)"));
 
-    refusal(TIMEOUT, () -> run("SELECT 2"));
+    refused(TIMEOUT, () -> run("SELECT 2"));
 
     assertThat(statementTimeout()).isEqualTo(7);
   }
@@ -277,7 +275,7 @@ class SnowflakeSessionTest extends OnStandIn {
     Warehouse warehouse = warehouse();
     var refused =
         CompletableFuture.supplyAsync(
-            () -> refusal(TIMEOUT, () -> warehouse.run(Unguarded.query("SELECT 2"), cancellation)));
+            () -> refused(TIMEOUT, () -> warehouse.run(Unguarded.query("SELECT 2"), cancellation)));
     assertThat(SNOWFLAKE.polled.await(60, SECONDS)).isTrue();
 
     cancellation.cancel();
@@ -300,11 +298,11 @@ class SnowflakeSessionTest extends OnStandIn {
   void saysHowToChooseAWarehouse() {
     SNOWFLAKE.on("SELECT 2", sqlError(606, "57P03", "No active warehouse selected."));
 
-    assertThat(refusal(UNAVAILABLE, () -> run("SELECT 2"))).contains("SNOWFLAKE_WAREHOUSE");
+    assertThat(refused(UNAVAILABLE, () -> run("SELECT 2"))).contains("SNOWFLAKE_WAREHOUSE");
   }
 
   private String refusalOverPii(String sql) {
-    return refusal(WAREHOUSE, () -> warehouse().run(Unguarded.readingPii(sql), new Cancellation()));
+    return refused(WAREHOUSE, () -> warehouse().run(Unguarded.readingPii(sql), new Cancellation()));
   }
 
   private static JsonNode login() {
@@ -322,10 +320,6 @@ class SnowflakeSessionTest extends OnStandIn {
         .filter(call -> call.session().equals(session))
         .map(call -> call.sql().replaceFirst(" .*", ""))
         .toList();
-  }
-
-  private static WarehouseOptions options(Duration timeout, String zone) {
-    return new WarehouseOptions(List.of(), timeout, 2000, 24_000, ZoneId.of(zone), List.of());
   }
 
   /** Saves the key as Notepad would, with a byte-order mark and CRLF. */

@@ -6,15 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.ZoneId;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.settings.BadSetting;
 import warehousecontext.warehouse.settings.Settings;
@@ -215,8 +213,7 @@ class SnowflakeSettingsTest {
   @ParameterizedTest
   @CsvSource({"Z, UTC", "+02:00, Etc/GMT-2", "UTC-5, Etc/GMT+5", "Asia/Kolkata, Asia/Kolkata"})
   void namesTheZoneAsSnowflakeDoes(String zone, String named) {
-    var options =
-        new WarehouseOptions(List.of(), Duration.ofSeconds(1), 9, 999, ZoneId.of(zone), List.of());
+    var options = TestOptions.inZone(zone);
 
     assertThat(Login.of(new Profile(settings(ENOUGH), home), options).timeZone()).isEqualTo(named);
   }

@@ -3,6 +3,7 @@ package warehousecontext.warehouse.snowflake;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static warehousecontext.guard.Refusal.Code.UNAVAILABLE;
+import static warehousecontext.warehouse.Expect.refused;
 import static warehousecontext.warehouse.snowflake.StandIn.TAGS;
 import static warehousecontext.warehouse.snowflake.StandIn.rows;
 import static warehousecontext.warehouse.snowflake.StandIn.sqlError;
@@ -137,7 +138,7 @@ class SnowflakeTagsTest extends OnAccount {
 
     assertThat(logOf(() -> assertThat(masked("people")).containsExactly("A", "EMAIL")))
         .contains("BROKEN");
-    refusal(UNAVAILABLE, () -> query("select k from broken", 1));
+    refused(UNAVAILABLE, () -> query("select k from broken", 1));
   }
 
   @Test
@@ -159,7 +160,7 @@ class SnowflakeTagsTest extends OnAccount {
     serve(List.of(), List.of("gov.secret"));
 
     assertThat(context().listTables(null, 10, 0).total()).isOne();
-    assertThat(refusal(UNAVAILABLE, () -> query("select a from people", 1)))
+    assertThat(refused(UNAVAILABLE, () -> query("select a from people", 1)))
         .contains("--pii-tag gov.secret", "GRANT USAGE ON DATABASE");
     assertThat(warehouse().missingPrivileges()).singleElement().asString().contains("gov.secret");
     assertThat(SNOWFLAKE.sql("LIMIT 6")).isEmpty();

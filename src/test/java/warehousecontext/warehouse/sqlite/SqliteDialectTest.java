@@ -2,6 +2,7 @@ package warehousecontext.warehouse.sqlite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -81,8 +82,7 @@ class SqliteDialectTest {
     try (Connection twin = load(Twin.FIRST, file)) {
       FORMS.createViews(twin);
     }
-    WarehouseOptions options = WarehouseOptions.DEFAULTS;
-    try (Warehouse warehouse = SqliteFiles.open(file, options)) {
+    try (Warehouse warehouse = SqliteFiles.open(file, WarehouseOptions.DEFAULTS)) {
       FORMS.assertTraced(Catalog.merge(warehouse.metadata(), DIALECT, List.of(), true));
     }
   }
@@ -125,8 +125,7 @@ class SqliteDialectTest {
           PRAGMA query_only = OFF                                ¦ NOT_SELECT
           """)
   void refuses(String sql, Refusal.Code code) {
-    assertThatThrownBy(() -> guard.check(sql, 1))
-        .isInstanceOfSatisfying(Refusal.class, e -> assertThat(e.code()).as(sql).isEqualTo(code));
+    refused(code, () -> guard.check(sql, 1));
   }
 
   @ParameterizedTest

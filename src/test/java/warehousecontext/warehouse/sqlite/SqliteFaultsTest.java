@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -160,9 +161,7 @@ class SqliteFaultsTest {
   void aQueryThatBuildsTooMuchIsRefusedAndTheNextIsAnswered() throws SQLException {
     String sql = "SELECT " + "hex(zeroblob(100000000 + n)), ".repeat(20) + "1 FROM sound";
     try (Warehouse warehouse = open(write(SOUND))) {
-      assertThatThrownBy(() -> rows(warehouse, Unguarded.query(sql)))
-          .isInstanceOfSatisfying(
-              Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.TOO_LARGE));
+      refused(Refusal.Code.TOO_LARGE, () -> rows(warehouse, Unguarded.query(sql)));
       assertThat(rows(warehouse, Unguarded.query("SELECT 1"))).hasSize(1);
     }
   }

@@ -15,9 +15,8 @@ public final class SqliteScratch {
   public static ScratchDatabase create(String name) throws IOException, SQLException {
     Path file = Files.createTempFile(name, ".db");
     file.toFile().deleteOnExit();
-    WarehouseOptions options = WarehouseOptions.DEFAULTS;
     return new ScratchDatabase(
         DriverManager.getConnection("jdbc:sqlite:" + file + "?synchronous=off"),
-        SqliteFiles.open(file, options));
+        SqliteFiles.open(file, WarehouseOptions.DEFAULTS));
   }
 }

@@ -3,6 +3,7 @@ package warehousecontext.warehouse.sqlite;
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,8 +12,6 @@ import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -26,6 +25,7 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Unguarded;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Statements;
+import warehousecontext.warehouse.TestOptions;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseContract;
 import warehousecontext.warehouse.WarehouseOptions;
@@ -47,9 +47,6 @@ class SqliteWarehouseTest extends WarehouseContract {
         "CREATE VIEW paired AS SELECT f.id, count(f.email) OVER () AS known FROM numbers CROSS JOIN"
             + " fans f ON f.team = n");
   }
-
-  @Override
-  protected void stopEngine() {}
 
   /** The nearest thing to a restart: another file takes this one's place. */
   @Override
@@ -156,9 +153,7 @@ class SqliteWarehouseTest extends WarehouseContract {
   @Test
   void aViewThatPicksRowsThroughAnIndexOnPiiIsRefused() throws SQLException {
     change("CREATE VIEW firsts AS SELECT id FROM people_b LIMIT 3");
-    assertThatThrownBy(() -> ask("SELECT id FROM firsts"))
-        .isInstanceOfSatisfying(
-            Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.PII));
+    refused(Refusal.Code.PII, () -> ask("SELECT id FROM firsts"));
   }
 
   @Test
@@ -294,10 +289,7 @@ class SqliteWarehouseTest extends WarehouseContract {
 
   @Test
   void localTimeIsRefusedWhereItWouldNotBeTheServersZone() {
-    WarehouseOptions odd =
-        new WarehouseOptions(
-            List.of(), Duration.ofSeconds(9), 99, 9999, ZoneOffset.of("+01:23"), List.of());
-    try (Warehouse elsewhere = open(odd)) {
+    try (Warehouse elsewhere = open(TestOptions.inZone("+01:23"))) {
       GuardedQuery local = Unguarded.query("SELECT datetime('2026-01-01', 'localtime')");
       assertThatThrownBy(() -> elsewhere.run(local, new Cancellation()))
           .hasMessageContaining("not +01:23");
@@ -315,10 +307,7 @@ class SqliteWarehouseTest extends WarehouseContract {
     Path text = Files.writeString(folder.resolve("text.db"), "Not a database. ".repeat(9));
     for (Path path : List.of(missing, text)) {
       try (Warehouse absent = SqliteFiles.open(path, WarehouseOptions.DEFAULTS)) {
-        assertThatThrownBy(absent::metadata)
-            .hasMessageContaining(path.toString())
-            .isInstanceOfSatisfying(
-                Refusal.class, e -> assertThat(e.code()).isEqualTo(Refusal.Code.UNAVAILABLE));
+        assertThat(refused(Refusal.Code.UNAVAILABLE, absent::metadata)).contains(path.toString());
       }
     }
     assertThat(missing).doesNotExist();

@@ -1,11 +1,7 @@
 package warehousecontext.warehouse.trino;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +10,7 @@ import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.evidence.Twin;
 import warehousecontext.sql.Dialect;
+import warehousecontext.warehouse.CaseFile;
 
 /** The queries of {@code answered.sql}, and the table of nested types that they read. */
 final class TrinoCases {
@@ -32,14 +29,7 @@ final class TrinoCases {
   private TrinoCases() {}
 
   static List<String> answered() {
-    try (InputStream in = TrinoCases.class.getResourceAsStream("answered.sql")) {
-      return new String(in.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.isBlank() && !line.startsWith("#"))
-          .toList();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return CaseFile.lines(TrinoCases.class, "answered.sql");
   }
 
   /** The statements that add the table to a twin. */

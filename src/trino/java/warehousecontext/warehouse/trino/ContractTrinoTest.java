@@ -1,6 +1,7 @@
 package warehousecontext.warehouse.trino;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static warehousecontext.warehouse.Expect.eventually;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -30,9 +31,6 @@ class ContractTrinoTest extends WarehouseContract {
     server = TestServer.shared();
     server.create("memory", "league").close();
   }
-
-  @Override
-  protected void stopEngine() {}
 
   /** Between two queries a coordinator keeps nothing of a client that a restart could lose. */
   @Override
