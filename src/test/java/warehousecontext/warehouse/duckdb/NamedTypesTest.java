@@ -40,7 +40,6 @@ class NamedTypesTest {
 
   @BeforeAll
   static void open(@TempDir Path folder) throws SQLException {
-
     Path file = DuckDbFiles.write(folder.resolve("types.duckdb"), SCHEMA);
     warehouse = DuckDbFiles.open(file, WarehouseOptions.DEFAULTS);
     catalog = Served.catalog(warehouse);

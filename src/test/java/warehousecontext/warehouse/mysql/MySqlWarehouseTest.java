@@ -213,21 +213,21 @@ class MySqlWarehouseTest extends WarehouseContract {
   @Test
   void aViewIsMaskedWhileTheAccountMayNotSeeItsSql() throws SQLException {
     execute(
-        "CREATE DATABASE crm",
-        "CREATE TABLE crm.leads (id INT, last_name TEXT)",
-        "CREATE VIEW crm.cards AS SELECT id, last_name AS label FROM crm.leads",
+        "CREATE DATABASE selling",
+        "CREATE TABLE selling.leads (id INT, last_name TEXT)",
+        "CREATE VIEW selling.cards AS SELECT id, last_name AS label FROM selling.leads",
         "CREATE USER seller IDENTIFIED BY 'pw'",
-        "GRANT SELECT ON crm.* TO seller",
+        "GRANT SELECT ON selling.* TO seller",
         // For init_connect.
         "GRANT SELECT ON my_league.* TO seller");
     assertThat(maskedInCards()).containsExactly("id", "label");
 
-    execute("GRANT SHOW VIEW ON crm.* TO seller");
+    execute("GRANT SHOW VIEW ON selling.* TO seller");
     assertThat(maskedInCards()).containsExactly("label");
   }
 
   private List<String> maskedInCards() {
-    try (Warehouse seller = server.open("seller:pw", "crm", WarehouseOptions.DEFAULTS)) {
+    try (Warehouse seller = server.open("seller:pw", "selling", WarehouseOptions.DEFAULTS)) {
       return Served.catalog(seller).lookup("cards").orElseThrow().columns().stream()
           .filter(Column::pii)
           .map(Column::name)
