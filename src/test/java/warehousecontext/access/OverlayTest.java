@@ -7,9 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,8 +21,6 @@ import warehousecontext.catalog.Table;
 import warehousecontext.catalog.Ungranted;
 import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.catalog.file.OverlayFile;
-import warehousecontext.context.Knowledge;
-import warehousecontext.context.Notes;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.Json;
@@ -32,7 +29,6 @@ import warehousecontext.lineage.Tracer;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** What the catalog opens for everyone does not undo what a role's overlay closes. */
 class OverlayTest {
@@ -61,22 +57,15 @@ class OverlayTest {
           """);
 
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
 
   @BeforeAll
   static void open() throws SQLException {
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, SCRIPT), WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
+    warehouse = TestWarehouse.of(folder, SCRIPT);
   }
 
   private static WarehouseContext context(Layer catalog, Layer role) {
-    Knowledge knowledge = new Knowledge(List.of(() -> catalog, () -> role), true, Notes.none());
-    return new WarehouseContext(
-        warehouse, WarehouseOptions.DEFAULTS, 10, knowledge, Clock.systemUTC());
+    return TestWarehouse.context(warehouse, catalog, role);
   }
 
   private static Layer overlay(String text) throws IOException {
@@ -213,7 +202,7 @@ class OverlayTest {
   }
 
   @Test
-  void takesAwayAMatch() throws IOException {
+  void aRolesPiiFlagTakesAwayAMatch() throws IOException {
     String sql = "SELECT count(*) FROM pay a JOIN pay b ON a.badge = b.badge";
 
     assertThat(answer("tables: {}", sql)).isEqualTo("[[1]]");

@@ -8,6 +8,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Map;
 import warehousecontext.context.reply.Json;
+import warehousecontext.mcp.Requests;
 
 /** A user of a server on loopback. */
 public record TestClient(int port, String token) {
@@ -16,7 +17,7 @@ public record TestClient(int port, String token) {
 
   public JsonNode request(String method, Map<String, ?> params)
       throws IOException, InterruptedException {
-    String body = Json.write(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params));
+    String body = Requests.request(1, method, params);
     HttpRequest request =
         HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/mcp"))
             .headers("Authorization", "Bearer " + token, "Content-Type", "application/json")

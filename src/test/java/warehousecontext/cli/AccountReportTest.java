@@ -1,16 +1,12 @@
 package warehousecontext.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,10 +17,8 @@ import warehousecontext.warehouse.postgres.PostgresScratch;
 /** On a real PostgreSQL, in which every name and value holds the word canary. */
 class AccountReportTest {
   @TempDir static Path folder;
-  private static ScratchDatabase database;
+  @AutoClose private static ScratchDatabase database;
   private static String server;
-
-  private record Run(int status, String out) {}
 
   @BeforeAll
   static void create() throws Exception {
@@ -41,25 +35,17 @@ class AccountReportTest {
         "GRANT INSERT ON canary_t TO canary_writer");
   }
 
-  @AfterAll
-  static void close() throws Exception {
-    database.close();
-  }
-
   private static Run check(String role, String... more) throws Exception {
     String url = "postgresql://" + role + ":canary_secret@" + server + "/canary_db";
     Path env = Files.writeString(folder.resolve("env"), "DATABASE_URL=" + url);
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Stdio stdio = new Stdio(InputStream.nullInputStream(), out, new PrintStream(out, true, UTF_8));
     Stream<String> args = Stream.of("check", "--backend", "postgres", "--env-file", env.toString());
-    int status = Main.run(stdio, Stream.concat(args, Stream.of(more)).toArray(String[]::new));
-    return new Run(status, out.toString(UTF_8));
+    return Run.of(Stream.concat(args, Stream.of(more)).toArray());
   }
 
   @Test
   void itGivesVersionsAndVerdictsAndNoName() throws Exception {
     Run run = check("canary_writer", "--account");
-    assertThat(run.out())
+    assertThat(run.said())
         .containsPattern("Server: PostgreSQL \\d+\\.\\d+\\R")
         .containsPattern("Driver: PostgreSQL JDBC Driver \\d+\\.\\d+")
         .contains(
@@ -76,7 +62,7 @@ class AccountReportTest {
   @Test
   void aFailedSignInIsReportedWithoutItsMessage() throws Exception {
     Run run = check("canary_nobody", "--account");
-    assertThat(run.out())
+    assertThat(run.said())
         .contains("failed    The role can sign in")
         .doesNotContain("canary", "127.0.0.1");
     assertThat(run.status()).isEqualTo(1);

@@ -1,18 +1,13 @@
 package warehousecontext.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,21 +41,12 @@ class GuessedKeysTest {
   @BeforeAll
   static void init() throws SQLException {
     database = TestWarehouse.build(folder, SCRIPT);
-    starter = run("init", "--duckdb", database);
-  }
-
-  private static String run(Object... args) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    PrintStream err = new PrintStream(new ByteArrayOutputStream(), true, UTF_8);
-    Main.run(
-        new Stdio(InputStream.nullInputStream(), out, err),
-        Stream.of(args).map(String::valueOf).toArray(String[]::new));
-    return out.toString(UTF_8);
+    starter = Run.of("init", "--duckdb", database).out();
   }
 
   private static String check(String catalog) throws IOException {
     Path file = Files.writeString(folder.resolve("catalog.yaml"), catalog);
-    return run("check", "--duckdb", database, "--catalog", file);
+    return Run.of("check", "--duckdb", database, "--catalog", file).out();
   }
 
   @ParameterizedTest

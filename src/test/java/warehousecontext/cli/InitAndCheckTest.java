@@ -3,14 +3,10 @@ package warehousecontext.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,29 +31,19 @@ class InitAndCheckTest {
   private static Path database;
   @TempDir Path folder;
 
-  private record Run(int status, String out, String err) {}
-
   @BeforeAll
   static void build() throws SQLException {
     database = TestWarehouse.build(shared, SCRIPT);
   }
 
-  private static Run run(Object... args) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Stdio stdio = new Stdio(InputStream.nullInputStream(), out, new PrintStream(err, true, UTF_8));
-    int status = Main.run(stdio, Stream.of(args).map(String::valueOf).toArray(String[]::new));
-    return new Run(status, out.toString(UTF_8), err.toString(UTF_8));
-  }
-
   private Run check(String catalog) throws IOException {
     Path file = Files.writeString(folder.resolve("catalog.yaml"), catalog);
-    return run("check", "--duckdb", database, "--catalog", file);
+    return Run.of("check", "--duckdb", database, "--catalog", file);
   }
 
   @Test
   void initWritesWhatItFindsAndNoValue() {
-    assertThat(run("init", "--duckdb", database).out())
+    assertThat(Run.of("init", "--duckdb", database).out())
         .contains(
             "grain: [id]",
             "freshness_column: _loaded_at",
@@ -74,8 +60,8 @@ class InitAndCheckTest {
         TestWarehouse.build(
             folder, "CREATE TABLE t AS SELECT repeat('word ', 9000) || 'a@secret.example' AS c");
 
-    assertThat(run("init", "--duckdb", file).out()).contains("look like email addresses");
-    assertThat(run("check", "--duckdb", file).out()).contains("t.c is not masked");
+    assertThat(Run.of("init", "--duckdb", file).out()).contains("look like email addresses");
+    assertThat(Run.of("check", "--duckdb", file).out()).contains("t.c is not masked");
   }
 
   @Test
@@ -101,7 +87,7 @@ class InitAndCheckTest {
           '{"plan": "pro", "by": "a@one.example", "name": "Ann", "more": {}}'::JSON AS doc,
           '{"last_name": "Lee"}'::JSON AS extra""";
 
-    assertThat(run("init", "--duckdb", TestWarehouse.build(folder, script)).out())
+    assertThat(Run.of("init", "--duckdb", TestWarehouse.build(folder, script)).out())
         .contains(
             "# email_domain: { sql: \"split_part(email, '@', 2)\", pii: false }",
             "# dob_decade:",
@@ -113,7 +99,7 @@ class InitAndCheckTest {
 
   @Test
   void everyEntryThatInitWritesMatches() throws IOException {
-    Run run = check(run("init", "--duckdb", database).out());
+    Run run = check(Run.of("init", "--duckdb", database).out());
 
     assertThat(run.out().lines().filter(line -> line.startsWith("problem")))
         .satisfiesExactly(
@@ -128,12 +114,12 @@ class InitAndCheckTest {
             folder, "CREATE SCHEMA vacant; CREATE SCHEMA sales; CREATE TABLE sales.t (n INTEGER)");
     String advice = "There are tables in sales. Serve each with --schema";
 
-    Run check = run("check", "--duckdb", file);
+    Run check = Run.of("check", "--duckdb", file);
 
     assertThat(check.out()).startsWith("problem: Nothing is served").contains(advice);
     assertThat(check.status()).isOne();
-    assertThat(run("init", "--duckdb", file).err()).contains(advice);
-    assertThat(run("check", "--duckdb", file, "--schema", "*").status()).isZero();
+    assertThat(Run.of("init", "--duckdb", file).err()).contains(advice);
+    assertThat(Run.of("check", "--duckdb", file, "--schema", "*").status()).isZero();
   }
 
   @Test
@@ -161,14 +147,15 @@ class InitAndCheckTest {
             "tables: {owners: {columns: {kind: {description: Mine}}}}");
 
     String written =
-        run("init", "--duckdb", file, "--dbt-manifest", manifest, "--catalog", earlier).out();
+        Run.of("init", "--duckdb", file, "--dbt-manifest", manifest, "--catalog", earlier).out();
     Files.writeString(earlier, written);
 
     assertThat(written)
         .contains("grain: [id]", "description: Mine", "# email_domain:")
         .doesNotContain("A comment.", "From dbt.", "[tag]", "pii: true", "freshness_column");
     assertThat(
-            run("check", "--duckdb", file, "--dbt-manifest", manifest, "--catalog", earlier).out())
+            Run.of("check", "--duckdb", file, "--dbt-manifest", manifest, "--catalog", earlier)
+                .out())
         .contains("note: pets is not dated by its loaded_at_query", "0 problems");
   }
 
@@ -176,8 +163,8 @@ class InitAndCheckTest {
   void initNeverOverwrites() {
     Path file = folder.resolve("new.yaml");
 
-    assertThat(run("init", "--demo", "--output", file).status()).isZero();
-    assertThat(run("init", "--duckdb", database, "--output", file).status()).isEqualTo(2);
+    assertThat(Run.of("init", "--demo", "--output", file).status()).isZero();
+    assertThat(Run.of("init", "--duckdb", database, "--output", file).status()).isEqualTo(2);
     assertThat(file).content(UTF_8).contains("dim_vessels");
   }
 
@@ -234,7 +221,7 @@ class InitAndCheckTest {
 
   @Test
   void everyMetricAndExampleOfTheDemoRunsWithoutAWarning() {
-    Run run = run("check", "--demo");
+    Run run = Run.of("check", "--demo");
 
     assertThat(run.out().lines()).containsExactly("Checked 11 tables: 0 problems.");
     assertThat(run.status()).isZero();
@@ -242,24 +229,10 @@ class InitAndCheckTest {
 
   @Test
   void aWarehouseThatCannotBeReadExits1WithTheCause() {
-    Run run = run("check", "--duckdb", database, "--schema", "nowhere");
+    Run run = Run.of("check", "--duckdb", database, "--schema", "nowhere");
 
     assertThat(run.err()).contains("nowhere does not exist").doesNotContain("\tat ");
     assertThat(run.status()).isOne();
-  }
-
-  @Test
-  void progressIsWipedOnATerminalAndAbsentElsewhere() {
-    assertThat(progress(true)).contains("\rChecking: 1 of 2").endsWith(" \r");
-    assertThat(progress(false)).isEmpty();
-  }
-
-  private static String progress(boolean terminal) {
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    try (ProgressLine line = new ProgressLine(new PrintStream(err, true, UTF_8), terminal)) {
-      line.at("Checking", 1, 2);
-    }
-    return err.toString(UTF_8);
   }
 
   @Test
@@ -301,7 +274,7 @@ class InitAndCheckTest {
         "tables: {teams: {pii: false}, backstage: {hidden: true}, filed: {hidden: true}}";
     Path file = Files.writeString(folder.resolve("catalog.yaml"), catalog);
 
-    Run run = run("check", "--duckdb", TestWarehouse.build(folder, script), "--catalog", file);
+    Run run = Run.of("check", "--duckdb", TestWarehouse.build(folder, script), "--catalog", file);
 
     assertThat(run.out().lines().filter(line -> line.contains("which its rows show")))
         .map(line -> line.substring("problem: ".length(), line.indexOf(',')))
@@ -325,16 +298,16 @@ class InitAndCheckTest {
             CREATE TABLE loads AS SELECT 'soon' AS day;
             CREATE VIEW typed AS SELECT day::DATE AS updated_at FROM loads;
             """);
-    String catalog = run("init", "--duckdb", file).out();
+    String catalog = Run.of("init", "--duckdb", file).out();
     Path saved = Files.writeString(folder.resolve("catalog.yaml"), catalog);
 
     assertThat(catalog).contains("typed: {}").doesNotContain("freshness");
-    assertThat(run("check", "--duckdb", file, "--catalog", saved).status()).isZero();
+    assertThat(Run.of("check", "--duckdb", file, "--catalog", saved).status()).isZero();
   }
 
   @Test
   void allThatInitSaysBesideTheRolesSqlIsAComment() {
-    Run run = run("init", "--duckdb", database, "--output", folder.resolve("new.yaml"));
+    Run run = Run.of("init", "--duckdb", database, "--output", folder.resolve("new.yaml"));
 
     assertThat(run.err().lines()).hasSize(2).allMatch(line -> line.startsWith("-- "));
   }

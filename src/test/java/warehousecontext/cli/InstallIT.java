@@ -46,9 +46,8 @@ class InstallIT {
   }
 
   private ProcessBuilder install(String... options) {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     List<String> words =
-        new ArrayList<>(List.of(java, "-Duser.home=" + home, "-jar", JAR, "install", "cursor"));
+        new ArrayList<>(List.of(Jdk.JAVA, "-Duser.home=" + home, "-jar", JAR, "install", "cursor"));
     words.addAll(List.of(options));
     return inHome(words).directory(home.toFile()).redirectErrorStream(true);
   }

@@ -3,10 +3,7 @@ package warehousecontext.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -21,8 +18,6 @@ import warehousecontext.context.TestWarehouse;
 class MainTest {
   @TempDir static Path folder;
 
-  private record Run(int status, String out, String err) {}
-
   @BeforeAll
   static void files() throws SQLException, IOException {
     TestWarehouse.build(
@@ -34,45 +29,31 @@ class MainTest {
     Files.writeString(folder.resolve("shop.db"), "SQLite format 3\0");
   }
 
+  private static Run run(String... args) {
+    return runWithInput("", args);
+  }
+
   /** Runs a command line in which {@code ~/} stands for the test's folder. */
+  private static Run runWithInput(String input, String... args) {
+    return Run.withInput(
+        input,
+        Arrays.stream(args)
+            .map(arg -> arg.startsWith("~/") ? folder.resolve(arg.substring(2)) : arg)
+            .toArray());
+  }
+
   @Test
   void aRepeatableOptionCountsOnBothSidesOfTheCommand() {
-    String file = folder.resolve("shop.duckdb").toString();
+    String line = "--duckdb ~/shop.duckdb --schema missing query --schema main -";
 
-    assertThat(
-            run(
-                    "",
-                    "--duckdb",
-                    file,
-                    "--schema",
-                    "missing",
-                    "query",
-                    "--schema",
-                    "main",
-                    "SELECT 1")
-                .err())
+    assertThat(runWithInput("SELECT 1", line.split(" ")).err())
         .contains("The schema missing does not exist");
   }
 
   @Test
   void theCommandsAreListedByHelpAndSuggestedWhenMisspelt() {
-    assertThat(run("", "-h").out()).contains("query", "init", "check", "install");
-    assertThat(run("", "--demo", "chek").err()).contains("Did you mean", "check");
-  }
-
-  private static Run run(String input, String... args) {
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Stdio stdio =
-        new Stdio(
-            new ByteArrayInputStream(input.getBytes(UTF_8)),
-            out,
-            new PrintStream(err, true, UTF_8));
-    String[] resolved =
-        Arrays.stream(args)
-            .map(arg -> arg.startsWith("~/") ? folder.resolve(arg.substring(2)).toString() : arg)
-            .toArray(String[]::new);
-    return new Run(Main.run(stdio, resolved), out.toString(UTF_8), err.toString(UTF_8));
+    assertThat(run("-h").out()).contains("query", "init", "check", "install");
+    assertThat(run("--demo", "chek").err()).contains("Did you mean", "check");
   }
 
   @ParameterizedTest
@@ -115,7 +96,7 @@ class MainTest {
           --duckdb ~/shop.duckdb --data-dir ~/ --export-dir ~/ | could feed a view
           """)
   void aBadOptionOrFileExits2WithItsCause(String line, String cause) {
-    Run run = run("", line.split(" "));
+    Run run = run(line.split(" "));
 
     assertThat(run.err()).contains(cause).doesNotContain("\tat ", "Exception");
     assertThat(run.status()).isEqualTo(2);
@@ -126,13 +107,13 @@ class MainTest {
   @Test
   void csvIsPrintedWholeOrNotAtAll() {
     String sql = "SELECT id, city, email FROM people ORDER BY id";
-    Run run = run("", "--duckdb", "~/shop.duckdb", "--max-export-rows=1", "query", "--csv", sql);
+    Run run = run("--duckdb", "~/shop.duckdb", "--max-export-rows=1", "query", "--csv", sql);
 
     assertThat(run.out()).isEqualTo("\uFEFFid,city,email\r\n7,Åse,***\r\n");
     assertThat(run.err()).contains("warning (truncated)");
 
     String absurd = "SELECT repeat('x', (1 + n * 2000000)::INT) FROM range(2) t(n)";
-    Run failed = run("", "--duckdb", "~/shop.duckdb", "query", "--csv", absurd);
+    Run failed = run("--duckdb", "~/shop.duckdb", "query", "--csv", absurd);
     assertThat(failed.err()).contains("refused (too_large): A value in column 1");
     assertThat(failed.out()).isEmpty();
     assertThat(failed.status()).isEqualTo(1);
@@ -140,14 +121,14 @@ class MainTest {
 
   @Test
   void helpAndVersionNeedNoWarehouse() {
-    assertThat(run("", "--help").out()).contains("--max-result-bytes", "(24000)", "query");
-    assertThat(run("", "query", "--help").out()).contains("--json", "--duckdb");
-    assertThat(run("", "--version").out()).startsWith("warehouse-context-mcp ");
+    assertThat(run("--help").out()).contains("--max-result-bytes", "(24000)", "query");
+    assertThat(run("query", "--help").out()).contains("--json", "--duckdb");
+    assertThat(run("--version").out()).startsWith("warehouse-context-mcp ");
   }
 
   @Test
   void queryPrintsATable() {
-    Run run = run("", "--duckdb", "~/shop.duckdb", "query", "SELECT * FROM people ORDER BY id");
+    Run run = run("--duckdb", "~/shop.duckdb", "query", "SELECT * FROM people ORDER BY id");
 
     assertThat(run.out().lines())
         .containsExactly(
@@ -157,14 +138,16 @@ class MainTest {
 
   @Test
   void queryReadsStandardInputAndPrintsJson() {
-    Run run = run("\uFEFF-- é\r\nSELECT 'é'", "query", "--json", "--duckdb", "~/shop.duckdb", "-");
+    Run run =
+        runWithInput(
+            "\uFEFF-- é\r\nSELECT 'é'", "query", "--json", "--duckdb", "~/shop.duckdb", "-");
 
     assertThat(run.out()).contains("\"rows\":[[\"é\"]]");
   }
 
   @Test
   void queryTakesSqlThatOpensWithAComment() {
-    Run run = run("", "query", "--json", "--duckdb", "~/shop.duckdb", "-- count\nSELECT 7");
+    Run run = run("query", "--json", "--duckdb", "~/shop.duckdb", "-- count\nSELECT 7");
 
     assertThat(run.out()).contains("\"rows\":[[7]]");
   }
@@ -172,7 +155,7 @@ class MainTest {
   @Test
   void aRefusedQueryExits1AndIsAudited() {
     Run run =
-        run("", "query", "--duckdb", "~/shop.duckdb", "--audit-log", "~/log", "DROP TABLE people");
+        run("query", "--duckdb", "~/shop.duckdb", "--audit-log", "~/log", "DROP TABLE people");
 
     assertThat(run.status()).isEqualTo(1);
     assertThat(run.err()).startsWith("refused (not_select): ");

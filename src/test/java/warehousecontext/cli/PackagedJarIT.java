@@ -35,8 +35,7 @@ class PackagedJarIT {
     for (JsonNode arg : JSON.readTree(Path.of(".mcp.json").toFile()).findValue("args")) {
       args.add(arg.asText().replace("${CLAUDE_PROJECT_DIR:-.}", "."));
     }
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    ServerParameters server = ServerParameters.builder(java).args(args).build();
+    ServerParameters server = ServerParameters.builder(Jdk.JAVA).args(args).build();
     client =
         McpClient.sync(new StdioClientTransport(server, new JacksonMcpJsonMapper(JSON)))
             .initializationTimeout(Duration.ofMinutes(1))

@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.reply.Json;
+import warehousecontext.mcp.Requests;
 
 /**
  * Times a server process with a 384 MB heap, over stdio, on generated DuckDB files. Each table has
@@ -42,18 +43,9 @@ final class ScaleBenchmark {
   private final BufferedReader replies;
 
   private ScaleBenchmark(Path file) throws IOException {
-    String classes = System.getProperty("java.class.path");
-    server =
-        new ProcessBuilder(
-                tool("java"),
-                "-Xmx384m",
-                "-cp",
-                classes,
-                Main.class.getName(),
-                "--duckdb",
-                file.toString())
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
+    List<String> command = ServerProcess.java("-Xmx384m");
+    command.addAll(List.of("--duckdb", file.toString()));
+    server = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     requests = server.outputWriter(UTF_8);
     replies = server.inputReader(UTF_8);
   }
@@ -98,7 +90,7 @@ final class ScaleBenchmark {
       figures.put("later searches, median ms", later[99]);
       figures.put("later searches, 95th percentile ms", later[189]);
       figures.put("a call that the guard refuses, median ms", sorted(1000, client::refusal)[499]);
-      figures.put("heap in use, MB", client.heapMegabytes());
+      figures.put("heap in use, MB", Jdk.liveHeapMegabytes(client.server.pid()));
     } finally {
       client.requests.close();
       client.server.waitFor();
@@ -156,23 +148,10 @@ final class ScaleBenchmark {
   }
 
   private JsonNode request(String method, Map<String, ?> params) throws IOException {
-    requests.write(
-        Json.write(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params)));
+    requests.write(Requests.request(1, method, params));
     requests.write('\n');
     requests.flush();
     return Json.mapper().readTree(replies.readLine());
-  }
-
-  /** A class histogram collects garbage first, and ends with the total of live bytes. */
-  private double heapMegabytes() throws IOException {
-    Process jcmd =
-        new ProcessBuilder(tool("jcmd"), Long.toString(server.pid()), "GC.class_histogram").start();
-    String histogram = new String(jcmd.getInputStream().readAllBytes(), UTF_8).strip();
-    return Long.parseLong(histogram.substring(histogram.lastIndexOf(' ') + 1)) / 1e6;
-  }
-
-  private static String tool(String name) {
-    return Path.of(System.getProperty("java.home"), "bin", name).toString();
   }
 
   private interface Round {

@@ -4,11 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -65,17 +62,13 @@ class ServeCommandTest {
 
   @Test
   void aPortInUseExits2WithTheCause() throws IOException {
-    ByteArrayOutputStream err = new ByteArrayOutputStream();
-    Stdio stdio =
-        new Stdio(
-            InputStream.nullInputStream(),
-            OutputStream.nullOutputStream(),
-            new PrintStream(err, true, UTF_8));
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
       String port = Integer.toString(taken.getLocalPort());
 
-      assertThat(Main.run(stdio, "--demo", "--transport", "http", "--port", port)).isEqualTo(2);
-      assertThat(err.toString(UTF_8)).contains(port, "in use").hasLineCount(1);
+      Run run = Run.of("--demo", "--transport", "http", "--port", port);
+
+      assertThat(run.status()).isEqualTo(2);
+      assertThat(run.err()).contains(port, "in use").hasLineCount(1);
     }
   }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -36,9 +35,9 @@ public final class ServerProcess implements AutoCloseable {
 
   /** The command that starts the program from this JVM's class path. */
   static List<String> java(String flag) {
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     return new ArrayList<>(
-        List.of(java, flag, "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+        List.of(
+            Jdk.JAVA, flag, "-cp", System.getProperty("java.class.path"), Main.class.getName()));
   }
 
   private static int announcedPort(BufferedReader log) throws IOException {

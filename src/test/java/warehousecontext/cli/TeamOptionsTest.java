@@ -1,16 +1,12 @@
 package warehousecontext.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,9 +19,7 @@ import warehousecontext.context.TestWarehouse;
 @Timeout(120)
 class TeamOptionsTest {
   @TempDir static Path folder;
-  private static TestIssuer issuer;
-
-  private final ByteArrayOutputStream said = new ByteArrayOutputStream();
+  @AutoClose private static TestIssuer issuer;
 
   @BeforeAll
   static void files() throws Exception {
@@ -40,21 +34,13 @@ class TeamOptionsTest {
         issuer.accessFile("{name: a, groups: a}", "{name: b, groups: b, catalog: b.yaml}"));
   }
 
-  @AfterAll
-  static void stop() {
-    issuer.close();
-  }
-
   private static void write(String name, String text) throws IOException {
     Files.writeString(folder.resolve(name), text);
   }
 
   /** {@code ~} stands for the test's folder. */
-  private int run(String line) {
-    String[] args =
-        Stream.of(line.split(" ")).map(arg -> arg.replace("~", "" + folder)).toArray(String[]::new);
-    return Main.run(
-        new Stdio(InputStream.nullInputStream(), said, new PrintStream(said, true, UTF_8)), args);
+  private static Run run(String line) {
+    return Run.of(Stream.of(line.split(" ")).map(arg -> arg.replace("~", "" + folder)).toArray());
   }
 
   @ParameterizedTest
@@ -66,21 +52,25 @@ class TeamOptionsTest {
     "--backend postgres --transport http, names no user"
   })
   void doesNotServeWhereARoleWouldNotHold(String options, String cause) {
-    assertThat(run(options + " --port 0 --access ~/own.yaml")).isEqualTo(2);
-    assertThat(said.toString(UTF_8)).contains(cause);
+    Run run = run(options + " --port 0 --access ~/own.yaml");
+
+    assertThat(run.status()).isEqualTo(2);
+    assertThat(run.said()).contains(cause);
   }
 
   @Test
   void checkFailsOnARolesStrayFlagButNotOnWhatTheRoleIsMeantToLack() throws IOException {
     String check = "check --duckdb ~/shop.duckdb --catalog ~/catalog.yaml --access ~/access.yaml";
     write("b.yaml", "tables: { orders: { columns: { amount: { hidden: true } } } }");
-    assertThat(run(check)).as("%s", said).isZero();
-    assertThat(said.toString(UTF_8))
+    Run meant = run(check);
+    assertThat(meant.status()).as(meant.said()).isZero();
+    assertThat(meant.said())
         .contains("role a: As the server's own", "role b: note: orders has the broken metric total")
         .doesNotContain("issuer");
 
     write("b.yaml", "tables: { orders: { columns: { amuont: { hidden: true } } } }");
-    assertThat(run(check)).isEqualTo(1);
-    assertThat(said.toString(UTF_8)).containsPattern("role b: problem: .*b.yaml, line 1: .*amuont");
+    Run stray = run(check);
+    assertThat(stray.status()).isEqualTo(1);
+    assertThat(stray.said()).containsPattern("role b: problem: .*b.yaml, line 1: .*amuont");
   }
 }

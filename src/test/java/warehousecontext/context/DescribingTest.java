@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,11 +17,10 @@ import warehousecontext.context.reply.TableDescription.ColumnEntry;
 import warehousecontext.context.reply.TableDescription.JoinEntry;
 import warehousecontext.context.reply.TableList;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 class DescribingTest {
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
   private static WarehouseContext context;
 
   @BeforeAll
@@ -34,7 +33,7 @@ class DescribingTest {
         CREATE TABLE orders (person_id INT REFERENCES people (id), status TEXT);
         CREATE TABLE payroll (salary INT);
         """;
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, script), WarehouseOptions.DEFAULTS);
+    warehouse = TestWarehouse.of(folder, script);
     String catalog =
         """
         definitions: {home town: Where a person was raised.}
@@ -50,11 +49,6 @@ class DescribingTest {
             examples: [{question: How many, sql: SELECT 1}]
         """;
     context = warehouse.context(catalog, Notes.in(folder.resolve("notes.jsonl"), true));
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
   }
 
   private static TableDescription describe(String table, String... profile) {

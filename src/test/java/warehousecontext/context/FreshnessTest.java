@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -23,7 +23,7 @@ import warehousecontext.warehouse.WarehouseOptions;
 /** It is 2026-03-10T12:00Z, and the zone is Tokyo's, nine hours ahead. */
 class FreshnessTest {
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
 
   @BeforeAll
   static void open() throws SQLException {
@@ -41,11 +41,6 @@ class FreshnessTest {
         new WarehouseOptions(
             List.of(), Duration.ofSeconds(30), 2000, 24_000, ZoneId.of("Asia/Tokyo"), List.of());
     warehouse = new TestWarehouse(TestWarehouse.build(folder, script), inTokyo);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
   }
 
   private static Freshness freshness(String table, String column) {

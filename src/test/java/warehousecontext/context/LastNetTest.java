@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,18 +44,13 @@ class LastNetTest {
       """;
 
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
   private static WarehouseContext context;
 
   @BeforeAll
   static void open() throws SQLException {
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, SCRIPT), WarehouseOptions.DEFAULTS);
+    warehouse = TestWarehouse.of(folder, SCRIPT);
     context = warehouse.context(CATALOG);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
   }
 
   private static QueryResult run(String sql) {
@@ -102,7 +97,7 @@ class LastNetTest {
   }
 
   @Test
-  void itIsOffWithDetection() {
+  void nothingIsRedactedWhenDetectionIsOff() {
     Knowledge undetected = new Knowledge(List.of(), false, Notes.none());
     WarehouseContext open =
         new WarehouseContext(

@@ -3,9 +3,7 @@ package warehousecontext.context;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.time.Clock;
 import java.time.Duration;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -24,7 +22,6 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** Against a stand-in for a warehouse that gives tags and view SQL only table by table. */
 class LateMetadataTest {
@@ -102,13 +99,7 @@ class LateMetadataTest {
   }
 
   private final Late warehouse = new Late();
-  private final WarehouseContext context =
-      new WarehouseContext(
-          warehouse,
-          WarehouseOptions.DEFAULTS,
-          100,
-          new Knowledge(List.of(), true, Notes.none()),
-          Clock.fixed(TestWarehouse.NOW, ZoneOffset.UTC));
+  private final WarehouseContext context = TestWarehouse.context(warehouse);
 
   private QueryResult query(String sql) {
     return context.runQuery(sql, 10, new Cancellation());

@@ -6,10 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Clock;
-import java.time.ZoneOffset;
-import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +20,6 @@ import warehousecontext.context.reply.Freshness;
 import warehousecontext.context.reply.Json;
 import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** A dbt source that is dated by a query of its own. */
 class LoadedAtQueryTest {
@@ -44,28 +40,17 @@ class LoadedAtQueryTest {
   private static final String CATALOG = "tables: {qz_hidden: {hidden: true}}";
 
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
 
   @BeforeAll
   static void open() throws SQLException {
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, SCRIPT), WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
+    warehouse = TestWarehouse.of(folder, SCRIPT);
   }
 
   private static WarehouseContext context(String query, String catalog) throws IOException {
     Path file = folder.resolve("manifest.json");
     Layer dbt = DbtManifest.read(Files.writeString(file, MANIFEST.formatted(Json.write(query))));
-    Layer curated = CatalogFile.parse("catalog.yaml", catalog);
-    return new WarehouseContext(
-        warehouse,
-        WarehouseOptions.DEFAULTS,
-        10,
-        new Knowledge(List.of(() -> dbt, () -> curated), true, Notes.none()),
-        Clock.fixed(TestWarehouse.NOW, ZoneOffset.UTC));
+    return TestWarehouse.context(warehouse, dbt, CatalogFile.parse("catalog.yaml", catalog));
   }
 
   @ParameterizedTest
@@ -82,7 +67,7 @@ class LoadedAtQueryTest {
 
     assertThat(freshness.lastUpdated()).isEqualTo("2026-01-01T00:00:00Z");
     assertThat(freshness.basis()).isEqualTo("dbt's loaded_at_query");
-    assertThat(context.runQuery("SELECT * FROM on_feed", 1, new Cancellation()).warnings())
+    assertThat(TestWarehouse.settledWarnings(context, "SELECT * FROM on_feed"))
         .map(Warning::code)
         .containsExactly("stale");
   }

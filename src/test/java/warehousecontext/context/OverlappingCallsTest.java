@@ -2,10 +2,8 @@ package warehousecontext.context;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -29,7 +27,6 @@ import warehousecontext.guard.Warning;
 import warehousecontext.sql.TableName;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** Against a stand-in whose answers the test holds back, or changes in the middle of a call. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -66,14 +63,7 @@ class OverlappingCallsTest {
       CatalogFile.parse(
           "catalog.yaml",
           "tables: {a: {expected_freshness_hours: 1}, b: {expected_freshness_hours: 1}}");
-  private final Knowledge knowledge = new Knowledge(List.of(() -> layer), true, Notes.none());
-  private final WarehouseContext context =
-      new WarehouseContext(
-          warehouse,
-          WarehouseOptions.DEFAULTS,
-          100,
-          knowledge,
-          Clock.fixed(TestWarehouse.NOW, ZoneOffset.UTC));
+  private final WarehouseContext context = TestWarehouse.context(warehouse, layer);
 
   private static Metadata tables(String... names) {
     List<Table> tables =
@@ -88,14 +78,12 @@ class OverlappingCallsTest {
   }
 
   @Test
-  void anAnswerDoesNotWaitOutSlowChecksAndALaterOneHasTheirVerdicts() throws InterruptedException {
+  void anAnswerDoesNotWaitOutSlowChecksAndALaterOneHasTheirVerdicts() {
     assertThat(warnings("a, b")).isEmpty();
     assertThat(warnings("a, b")).isEmpty();
 
     warehouse.loaded.complete(LONG_AGO);
-    while (warnings("a, b").size() < 2) {
-      Thread.sleep(10);
-    }
+    context.backgroundChecks().toCompletableFuture().join();
 
     assertThat(warnings("a, b")).containsExactly("stale", "stale");
     assertThat(warehouse.dated).containsExactlyInAnyOrder("a", "b");
@@ -140,7 +128,7 @@ class OverlappingCallsTest {
 
   @Test
   void aReadingThatWasOvertakenNeverReplacesTheNewerOne() {
-    Snapshots snapshots = knowledge.over(warehouse, unmatched -> {});
+    Snapshots snapshots = new Snapshots(warehouse, List.of(() -> layer), true, unmatched -> {});
     AtomicReference<Snapshot> newer = new AtomicReference<>();
     warehouse.afterNextReading.set(
         () -> {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -17,12 +16,10 @@ import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
 import warehousecontext.context.probe.Profiles;
 import warehousecontext.context.reply.Json;
-import warehousecontext.context.reply.QueryResult;
 import warehousecontext.context.reply.TableDescription;
 import warehousecontext.context.reply.TableDescription.ColumnEntry;
 import warehousecontext.context.reply.TableLineage;
 import warehousecontext.context.reply.TableList;
-import warehousecontext.context.reply.Text;
 import warehousecontext.context.snapshot.Snapshot;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
@@ -39,9 +36,7 @@ class PagingTest {
         Table.builder("main", "stores")
             .column(Column.of("size", "INT").withDescription("Customers a day."))
             .build();
-    Snapshot snapshot =
-        new Snapshot(
-            Catalog.of(Metadata.of("d", "main", refunds, stores), Dialect.named("duckdb")));
+    Snapshot snapshot = snapshot(List.of(refunds, stores));
 
     TableList first = Listing.page(snapshot, "customer refunds", 50, 0);
 
@@ -132,28 +127,5 @@ class PagingTest {
     assertThat(lineage.truncated()).isTrue();
     assertThat(lineage.upstream()).startsWith("source_0").doesNotContain("origin");
     assertThat(lineage.downstream()).containsExactly("report");
-  }
-
-  @Test
-  void textIsCutToItsBytesAsJsonAtACharacterBoundary() {
-    for (int bytes = 3; bytes < 60; bytes++) {
-      String cut = Text.fit(WORDY, bytes);
-
-      assertThat(Json.size(cut) - 2).isBetween(bytes - 6, bytes);
-      assertThat(cut.codePoints()).noneMatch(c -> c >= 0xD800 && c <= 0xDFFF).endsWith((int) '…');
-    }
-    assertThat(Text.fit("é🚢", 6)).isEqualTo("é🚢");
-  }
-
-  @Test
-  void emptyValuesInsideACellAreKept() {
-    List<List<Object>> rows = List.of(List.of(Map.of("text", ""), List.of(), ""));
-    QueryResult result =
-        new QueryResult(true, List.of("a", "b", "c"), rows, false, List.of(), List.of(), "q", "q");
-
-    assertThat(Json.write(result))
-        .isEqualTo(
-            "{\"ok\":true,\"columns\":[\"a\",\"b\",\"c\"],\"rows\":[[{\"text\":\"\"},[],\"\"]],"
-                + "\"truncated\":false,\"sql_executed\":\"q\"}");
   }
 }

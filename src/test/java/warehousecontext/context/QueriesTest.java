@@ -10,7 +10,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,7 +25,7 @@ class QueriesTest {
   private static final int MAX_BYTES = 1_000;
 
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
   private static WarehouseContext context;
 
   @BeforeAll
@@ -45,11 +45,6 @@ class QueriesTest {
             List.of(), Duration.ofSeconds(30), 100, MAX_BYTES, ZoneOffset.UTC, List.of());
     warehouse = new TestWarehouse(TestWarehouse.build(folder, script), tight);
     context = warehouse.context("tables: {Old People: {status: deprecated, use_instead: numbers}}");
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
   }
 
   private static QueryResult run(String sql) {

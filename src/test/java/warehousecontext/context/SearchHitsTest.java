@@ -9,7 +9,6 @@ import org.junit.jupiter.api.io.TempDir;
 import warehousecontext.context.reply.TableDescription.ExampleEntry;
 import warehousecontext.context.reply.TableList;
 import warehousecontext.context.reply.TableList.MetricHit;
-import warehousecontext.warehouse.WarehouseOptions;
 
 class SearchHitsTest {
   private static final String CATALOG =
@@ -30,8 +29,8 @@ class SearchHitsTest {
   @Test
   void theFirstPageHasTheMetricsAndExamplesThatMatchAndNameNothingHidden(@TempDir Path folder)
       throws SQLException {
-    Path file = TestWarehouse.build(folder, "CREATE TABLE orders (amount INT, cost INT)");
-    try (TestWarehouse warehouse = new TestWarehouse(file, WarehouseOptions.DEFAULTS)) {
+    String script = "CREATE TABLE orders (amount INT, cost INT)";
+    try (TestWarehouse warehouse = TestWarehouse.of(folder, script)) {
       WarehouseContext context = warehouse.context(CATALOG);
 
       TableList found = context.listTables("money", 10, 0);

@@ -11,10 +11,14 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.file.CatalogFile;
+import warehousecontext.context.probe.Background;
 import warehousecontext.guard.GuardedQuery;
 import warehousecontext.guard.Refusal;
+import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
 import warehousecontext.warehouse.Warehouse;
@@ -26,18 +30,25 @@ public final class TestWarehouse extends Warehouse {
   /** The time on the clock of every context made here. */
   public static final Instant NOW = Instant.parse("2026-03-10T12:00:00Z");
 
+  private static final Clock CLOCK = Clock.fixed(NOW, ZoneOffset.UTC);
+
   private final List<String> queries = new CopyOnWriteArrayList<>();
   private final WarehouseOptions options;
 
   /** Whether it passes for a warehouse that bills its scans. */
-  volatile boolean billed;
+  public volatile boolean billed;
 
   /** The queries that time out. */
-  volatile Predicate<String> slow = sql -> false;
+  public volatile Predicate<String> slow = sql -> false;
 
   public TestWarehouse(Path file, WarehouseOptions options) {
     super(DuckDbFiles.backend(file, options), options);
     this.options = options;
+  }
+
+  /** With the default options, on a file that this script makes in this folder. */
+  public static TestWarehouse of(Path folder, String script) throws SQLException {
+    return new TestWarehouse(build(folder, script), WarehouseOptions.DEFAULTS);
   }
 
   /** Runs a script in a new file of this folder. */
@@ -57,7 +68,29 @@ public final class TestWarehouse extends Warehouse {
   public WarehouseContext context(String catalog, Notes notes) {
     Layer layer = CatalogFile.parse("catalog.yaml", catalog);
     Knowledge knowledge = new Knowledge(List.of(() -> layer), true, notes);
-    return new WarehouseContext(this, options, 1000, knowledge, Clock.fixed(NOW, ZoneOffset.UTC));
+    return new WarehouseContext(this, options, 1000, knowledge, CLOCK);
+  }
+
+  /** With the default options, on any warehouse. */
+  public static WarehouseContext context(Warehouse warehouse, Layer... layers) {
+    List<Supplier<Layer>> fixed =
+        Stream.of(layers).<Supplier<Layer>>map(layer -> () -> layer).toList();
+    Knowledge knowledge = new Knowledge(fixed, true, Notes.none());
+    return new WarehouseContext(warehouse, WarehouseOptions.DEFAULTS, 1000, knowledge, CLOCK);
+  }
+
+  /**
+   * A query's warnings, whatever the machine's load. A call waits only so long for the checks
+   * behind them, so one that took that long is made again when they have ended.
+   */
+  public static List<Warning> settledWarnings(WarehouseContext context, String sql) {
+    long start = System.nanoTime();
+    List<Warning> warnings = context.runQuery(sql, 10, new Cancellation()).warnings();
+    if (System.nanoTime() - start < Background.PATIENCE.toNanos()) {
+      return warnings;
+    }
+    context.backgroundChecks().toCompletableFuture().join();
+    return context.runQuery(sql, 10, new Cancellation()).warnings();
   }
 
   public List<String> queries() {

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -15,7 +15,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.context.reply.Json;
 import warehousecontext.context.reply.QueryResult;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** Views as DuckDB itself prints and binds them. Each personal value has "secret" in it. */
 class TracedViewsTest {
@@ -79,17 +78,12 @@ class TracedViewsTest {
       """;
 
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
   private final WarehouseContext context = warehouse.context(CATALOG);
 
   @BeforeAll
   static void open() throws SQLException {
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, SCRIPT), WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
+    warehouse = TestWarehouse.of(folder, SCRIPT);
   }
 
   @ParameterizedTest
@@ -128,7 +122,7 @@ class TracedViewsTest {
   }
 
   @Test
-  void norAreTheyFoundByTheVeryFirstCall() {
+  void theLabelsOfADerivedEnumAreNotFoundByTheVeryFirstCall() {
     assertThat(context.listTables("secretive", 50, 0).total()).isZero();
   }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,12 +17,11 @@ import warehousecontext.context.reply.TableDescription;
 import warehousecontext.context.reply.TableDescription.ColumnEntry;
 import warehousecontext.guard.Refusal;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** A misspelt flag must show no more than the right one would. */
 class WithheldTableTest {
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
 
   @BeforeAll
   static void open() throws SQLException {
@@ -32,12 +31,7 @@ class WithheldTableTest {
         COMMENT ON TABLE patients IS 'Oncology.';
         CREATE VIEW beds AS SELECT ward AS place FROM patients;
         """;
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, script), WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
+    warehouse = TestWarehouse.of(folder, script);
   }
 
   private static TableDescription describe(WarehouseContext context, String... profile) {

@@ -10,13 +10,13 @@ class AdviceTest {
   @Test
   void aCommonMistakeIsToldWhatToWrite() {
     Guard guard = Pool.guard();
-    Cases.checkEach(Cases.of("advice.txt"), line -> RefusedCasesTest.assertRefused(guard, line));
+    Cases.checkEach(Cases.of("advice.txt"), line -> Cases.assertRefused(guard, line));
   }
 
   @Test
   void postgresHasItsUnitsQuotedAndItsSeriesUnique() {
     Guard postgres = Pool.guard(Dialect.named("postgres"), Set.of());
-    RefusedCasesTest.assertRefused(
+    Cases.assertRefused(
         postgres,
         "unknown_column",
         "single quotes",
@@ -29,7 +29,7 @@ class AdviceTest {
   @Test
   void anEquivalentIsOneThatTheDialectHas() {
     Guard sqlite = Pool.guard(Dialect.named("sqlite"), Set.of());
-    RefusedCasesTest.assertRefused(sqlite, "function", "write strftime.", "SELECT to_char(1)");
+    Cases.assertRefused(sqlite, "function", "write strftime.", "SELECT to_char(1)");
     assertThat(Dialect.named("postgres").equivalent("date_format")).contains("to_char");
     assertThat(Dialect.named("sqlite").equivalent("to_date")).isEmpty();
   }

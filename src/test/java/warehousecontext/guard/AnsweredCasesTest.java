@@ -3,36 +3,26 @@ package warehousecontext.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import warehousecontext.evidence.GuardProperties.Finding;
-import warehousecontext.evidence.GuardProperties.Outcome;
 import warehousecontext.evidence.Reply;
 
 /** Runs the allowed cases on real DuckDB, as written and as guarded. */
 class AnsweredCasesTest {
-  private static DuckDbTwins twins;
+  @AutoClose private static DuckDbTwins twins;
 
   @BeforeAll
   static void start() throws SQLException {
     twins = new DuckDbTwins(1);
   }
 
-  @AfterAll
-  static void stop() throws SQLException {
-    twins.close();
-  }
-
   @ParameterizedTest
   @MethodSource("warehousecontext.guard.Cases#answered")
   void getsTheWarehousesOwnAnswer(String sql) {
-    Finding finding = twins.judge(sql);
-    assertThat(finding.outcome())
-        .as(finding.detail())
-        .isIn(Outcome.ANSWERED, Outcome.ANSWERED_FROM_PII_TABLE);
+    twins.assertAnswered(sql);
   }
 
   @ParameterizedTest

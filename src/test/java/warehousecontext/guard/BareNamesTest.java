@@ -61,7 +61,7 @@ class BareNamesTest {
   }
 
   @EachDialect
-  void soAreTheWordsThatTheGuardReadsAsKeywords(String name) {
+  void theWordsThatTheGuardReadsAsKeywordsAreQuoted(String name) {
     Dialect dialect = Dialect.named(name);
     List<String> words =
         Stream.concat(

@@ -1,7 +1,7 @@
 package warehousecontext.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static warehousecontext.guard.RefusedCasesTest.assertRefused;
+import static warehousecontext.guard.Cases.assertRefused;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -10,14 +10,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
 import warehousecontext.evidence.EachDialect;
@@ -36,9 +33,7 @@ class BareWordsTest {
             .column(Column.of("BORN", "TIMESTAMP").withPii(PiiKind.DECLARED))
             .column(extra)
             .build();
-    Dialect dialect = Dialect.named(dialectName);
-    Metadata metadata = new Metadata("memory", List.of("main"), List.of(table), Set.of());
-    return new Guard(Catalog.of(metadata, dialect));
+    return Guards.of(dialectName, List.of(table));
   }
 
   private static Column hidden(String name) {
@@ -117,7 +112,7 @@ class BareWordsTest {
   }
 
   @Test
-  void noOutputIsPrintedUnderSuchAWord() {
+  void noOutputIsPrintedUnderTheNameOfABareWord() {
     String sql = "SELECT current_date FROM (SELECT born AS \"CURRENT DATE\" FROM t)";
     assertThat(guard("oracle", hidden("x")).check(sql, 9).sql()).contains("BORN AS CURRENT_DATE_1");
   }

@@ -2,6 +2,7 @@ package warehousecontext.guard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,10 +12,10 @@ import java.util.function.Consumer;
 import org.assertj.core.api.SoftAssertions;
 
 /** Reads case files: one case a line, {@code #} for a comment, and {@code ⏎} for a line break. */
-final class Cases {
+public final class Cases {
   private Cases() {}
 
-  static List<String> of(String... files) {
+  public static List<String> of(String... files) {
     return List.of(files).stream()
         .flatMap(file -> text(file).lines())
         .filter(line -> !line.isBlank() && !line.startsWith("#"))
@@ -23,13 +24,28 @@ final class Cases {
   }
 
   /** Checks many cases in one test, since mutation testing pays for each test that it starts. */
-  static void checkEach(List<String> cases, Consumer<String> check) {
+  public static void checkEach(List<String> cases, Consumer<String> check) {
     assertThat(cases).isNotEmpty();
     SoftAssertions softly = new SoftAssertions();
     for (String line : cases) {
       softly.assertThatCode(() -> check.accept(line)).as("%s", line).doesNotThrowAnyException();
     }
     softly.assertAll();
+  }
+
+  /** For a line {@code code | words of the message | query}. */
+  public static void assertRefused(Guard guard, String line) {
+    String[] parts = line.split(" \\| ", 3);
+    assertRefused(guard, parts[0], parts[1], parts[2]);
+  }
+
+  public static void assertRefused(Guard guard, String code, String words, String sql) {
+    Refusal refusal = catchThrowableOfType(Refusal.class, () -> guard.check(sql, 100));
+    assertThat(refusal).as(sql).isNotNull();
+    assertThat(refusal.code().label() + ": " + refusal.getMessage())
+        .as(sql)
+        .startsWith(code + ": ")
+        .contains(words);
   }
 
   /** The queries that get the warehouse's own answer. */

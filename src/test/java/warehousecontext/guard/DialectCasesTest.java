@@ -22,7 +22,7 @@ class DialectCasesTest {
     if (parts[1].contains(" ⇒ ")) {
       PrintedSqlTest.assertPrinted(guard, parts[1]);
     } else {
-      RefusedCasesTest.assertRefused(guard, parts[1]);
+      Cases.assertRefused(guard, parts[1]);
     }
   }
 }

@@ -1,5 +1,7 @@
 package warehousecontext.guard;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -8,13 +10,14 @@ import java.util.List;
 import java.util.Properties;
 import warehousecontext.evidence.GuardProperties;
 import warehousecontext.evidence.GuardProperties.Finding;
+import warehousecontext.evidence.GuardProperties.Outcome;
 import warehousecontext.evidence.GuardProperties.Site;
 import warehousecontext.evidence.QueryGenerator.Generated;
 import warehousecontext.evidence.Reply;
 import warehousecontext.evidence.Twin;
 
 /** The twin warehouses in two DuckDB engines, in memory. */
-final class DuckDbTwins implements AutoCloseable {
+public final class DuckDbTwins implements AutoCloseable {
   private final Guard guard = Pool.guard();
 
   private final int threads;
@@ -22,7 +25,7 @@ final class DuckDbTwins implements AutoCloseable {
   private Connection second;
 
   /** With one thread the order of rows never varies. Only with more does it follow hashes. */
-  DuckDbTwins(int threads) throws SQLException {
+  public DuckDbTwins(int threads) throws SQLException {
     this.threads = threads;
     start();
   }
@@ -66,7 +69,15 @@ final class DuckDbTwins implements AutoCloseable {
             guard);
   }
 
-  static Connection engine(int threads) throws SQLException {
+  /** Asserts that the guarded query gets the engine's own answer to the text as written. */
+  void assertAnswered(String sql) {
+    Finding finding = judge(sql);
+    assertThat(finding.outcome())
+        .as(finding.detail())
+        .isIn(Outcome.ANSWERED, Outcome.ANSWERED_FROM_PII_TABLE);
+  }
+
+  public static Connection engine(int threads) throws SQLException {
     Properties settings = new Properties();
     settings.setProperty("threads", Integer.toString(threads));
     settings.setProperty("enable_external_access", "false");
@@ -74,11 +85,11 @@ final class DuckDbTwins implements AutoCloseable {
     return DriverManager.getConnection("jdbc:duckdb:", settings);
   }
 
-  Reply run(String sql) {
+  public Reply run(String sql) {
     return Reply.of(first, sql);
   }
 
-  GuardProperties properties() {
+  public GuardProperties properties() {
     return new GuardProperties(Pool.DUCKDB, site(first), site(second)).restarting(this::restart);
   }
 

@@ -16,10 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
-import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
 import warehousecontext.evidence.Reply;
@@ -48,7 +45,7 @@ public final class GuardBenchmark {
     }
     Table narrow =
         Table.builder("main", "t").column("a", "INTEGER").column("b", "INTEGER").key("a").build();
-    Guard guard = guard(List.of(wide.build(), narrow));
+    Guard guard = Guards.of("duckdb", List.of(wide.build(), narrow));
     broadShapes().forEach((name, sql) -> report(name, guard, sql));
     longShapes().forEach((name, sql) -> report(name, guard, sql));
     for (LimitTest.Shape shape :
@@ -187,7 +184,7 @@ public final class GuardBenchmark {
       sql = sql.replaceAll("\\s*\n\\s*", "\n");
       longest = sql.length() > longest.length() ? sql : longest;
     }
-    Guard guard = guard(tables(folder.resolve("data")));
+    Guard guard = Guards.of("duckdb", tables(folder.resolve("data")));
     // The first round only warms the JVM up.
     for (int copies : new int[] {10, 1, 2, 5, 10, 20}) {
       String sql =
@@ -234,11 +231,6 @@ public final class GuardBenchmark {
     }
     System.out.printf(
         Locale.ROOT, "%5d ms  %-26s %s%n", (cpuNanos() - start) / 1_000_000, name, outcome);
-  }
-
-  private static Guard guard(List<Table> tables) {
-    Metadata metadata = new Metadata("memory", List.of("main"), tables, Set.of());
-    return new Guard(Catalog.of(metadata, Pool.DUCKDB));
   }
 
   private static long cpuNanos() {

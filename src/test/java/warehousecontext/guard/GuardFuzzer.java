@@ -17,7 +17,6 @@ public final class GuardFuzzer {
   private static final List<Guard> GUARDS =
       Stream.of(
               "duckdb", "snowflake", "databricks", "postgres", "sqlite", "mysql", "oracle", "trino")
-          .filter(name -> Dialect.class.getResource("/dialects/" + name + "/syntax.txt") != null)
           .map(name -> Pool.guard(Dialect.named(name), Set.of()))
           .toList();
 

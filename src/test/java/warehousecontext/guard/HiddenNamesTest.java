@@ -3,12 +3,9 @@ package warehousecontext.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 
 /** The agent reads the printed SQL, which therefore must not confirm a guess at a hidden name. */
@@ -19,8 +16,7 @@ class HiddenNamesTest {
             .column("id", "INTEGER")
             .column(Column.of(hidden, "STRUCT(id INTEGER)").asHidden())
             .build();
-    Metadata metadata = new Metadata("memory", List.of("main"), List.of(table), Set.of());
-    return new Guard(Catalog.of(metadata, Pool.DUCKDB)).check(sql, 9).sql();
+    return Guards.of("duckdb", List.of(table)).check(sql, 9).sql();
   }
 
   @ParameterizedTest

@@ -2,7 +2,7 @@ package warehousecontext.guard;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static warehousecontext.guard.RefusedCasesTest.assertRefused;
+import static warehousecontext.guard.Cases.assertRefused;
 
 import java.util.List;
 import java.util.function.IntFunction;

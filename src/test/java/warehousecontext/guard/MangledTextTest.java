@@ -29,7 +29,7 @@ class MangledTextTest {
   }
 
   /** A query with a few of its words, or none, replaced by a few of another's, or none. */
-  static String mangled(Random random) {
+  private static String mangled(Random random) {
     List<String> words = new ArrayList<>(SEEDS.get(random.nextInt(SEEDS.size())));
     List<String> gap = stretch(words, random);
     gap.clear();

@@ -15,8 +15,8 @@ import warehousecontext.evidence.Twin;
 import warehousecontext.sql.Dialect;
 
 /** The catalog of the case files: the twins' tables, and more with DuckDB's richer types. */
-final class Pool {
-  static final Dialect DUCKDB = Dialect.named("duckdb");
+public final class Pool {
+  public static final Dialect DUCKDB = Dialect.named("duckdb");
 
   private static final List<Table> ADDED =
       List.of(
@@ -53,11 +53,11 @@ final class Pool {
 
   private Pool() {}
 
-  static Guard guard() {
+  public static Guard guard() {
     return guard(DUCKDB, Set.of());
   }
 
-  static Guard guard(Dialect dialect, Set<String> userFunctions) {
+  public static Guard guard(Dialect dialect, Set<String> userFunctions) {
     List<Table> tables = new ArrayList<>(Twin.catalog(DUCKDB, "memory", "main", true).allTables());
     tables.addAll(ADDED);
     Metadata metadata = new Metadata("memory", List.of("main", "archive"), tables, userFunctions);

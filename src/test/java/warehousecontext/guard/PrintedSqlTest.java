@@ -17,7 +17,7 @@ class PrintedSqlTest {
   private static final Guard GUARD = Pool.guard();
 
   @Test
-  void eachCaseIsPrintedSo() {
+  void eachCaseIsPrintedAsItsLineSays() {
     Cases.checkEach(Cases.of("printed.txt"), line -> assertPrinted(GUARD, line));
   }
 
@@ -100,7 +100,7 @@ class PrintedSqlTest {
   }
 
   /** Without what every case has: quotes around plain names, the schema, and the usual limit. */
-  static String brief(String sql) {
+  private static String brief(String sql) {
     return sql.replaceAll("([\"`])(\\w+)\\1", "$2")
         .replaceAll("(?<![\\w.])(memory\\.)?main\\.", "")
         .replaceFirst(" LIMIT 101$", "");

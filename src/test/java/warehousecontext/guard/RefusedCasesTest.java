@@ -1,7 +1,6 @@
 package warehousecontext.guard;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static warehousecontext.guard.Cases.assertRefused;
 
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -32,20 +31,5 @@ class RefusedCasesTest {
   void textThatADriverWouldChangeIsRefused(int character) {
     assertRefused(GUARD, "syntax", "at `'a`. Remove", "SELECT 'a" + (char) character + "b'");
     assertRefused(GUARD, "syntax", "Remove the NUL", "SELECT 1 AS \"" + (char) character + "\"");
-  }
-
-  /** For a line {@code code | words of the message | query}. */
-  static void assertRefused(Guard guard, String line) {
-    String[] parts = line.split(" \\| ", 3);
-    assertRefused(guard, parts[0], parts[1], parts[2]);
-  }
-
-  static void assertRefused(Guard guard, String code, String words, String sql) {
-    Refusal refusal = catchThrowableOfType(Refusal.class, () -> guard.check(sql, 100));
-    assertThat(refusal).as(sql).isNotNull();
-    assertThat(refusal.code().label() + ": " + refusal.getMessage())
-        .as(sql)
-        .startsWith(code + ": ")
-        .contains(words);
   }
 }

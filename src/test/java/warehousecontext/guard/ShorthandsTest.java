@@ -7,26 +7,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
-import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
-import warehousecontext.evidence.GuardProperties.Finding;
-import warehousecontext.evidence.GuardProperties.Outcome;
 
 class ShorthandsTest {
   @Test
   void eachCaseGetsDuckDbsOwnAnswer() throws SQLException {
     try (DuckDbTwins twins = new DuckDbTwins(1)) {
-      Cases.checkEach(
-          Cases.of("shorthands.sql"),
-          sql -> {
-            Finding finding = twins.judge(sql);
-            assertThat(finding.outcome())
-                .as(finding.detail())
-                .isIn(Outcome.ANSWERED, Outcome.ANSWERED_FROM_PII_TABLE);
-          });
+      Cases.checkEach(Cases.of("shorthands.sql"), twins::assertAnswered);
     }
   }
 
@@ -43,8 +31,7 @@ class ShorthandsTest {
   void aStructsStarReadsNamesAndTypesThatHoldCommas() {
     String type = "STRUCT(\"a, \"\"b\" DECIMAL(8,2), c ENUM('x,)', 'y'), d STRUCT(e INT, f INT)[])";
     Table table = Table.builder("main", "t").column("s", type).build();
-    var metadata = new Metadata("db", List.of("main"), List.of(table), Set.of());
-    Guard guard = new Guard(Catalog.of(metadata, Pool.DUCKDB));
+    Guard guard = Guards.of("duckdb", List.of(table));
     assertThat(guard.check("SELECT s.* FROM t", 9).outputs())
         .extracting(GuardedQuery.Output::name)
         .containsExactly("a, \"b", "c", "d");

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -17,6 +16,7 @@ import warehousecontext.context.TestWarehouse;
 import warehousecontext.evidence.FormCases;
 import warehousecontext.evidence.Twin;
 import warehousecontext.lineage.Tracer;
+import warehousecontext.warehouse.Statements;
 import warehousecontext.warehouse.WarehouseOptions;
 
 /** DuckDB keeps a view as it prints it, which is not as its author wrote it. */
@@ -27,9 +27,9 @@ class StoredViewsTest {
     List<String> cases = Cases.answered();
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + file)) {
       Twin.FIRST.load(connection, Pool.DUCKDB);
-      execute(connection, Pool.script());
+      Statements.execute(connection, Pool.script());
       for (int i = 0; i < cases.size(); i++) {
-        execute(
+        Statements.execute(
             connection, "CREATE VIEW v" + i + " AS " + cases.get(i).replace("memory.", "pool."));
       }
     }
@@ -58,12 +58,6 @@ class StoredViewsTest {
     }
     try (var warehouse = new TestWarehouse(file, WarehouseOptions.DEFAULTS)) {
       forms.assertTraced(Catalog.merge(warehouse.metadata(), Pool.DUCKDB, List.of(), true));
-    }
-  }
-
-  private static void execute(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
     }
   }
 }

@@ -22,7 +22,7 @@ class VariantsTest {
   }
 
   @Test
-  void oneHasNoRows() {
+  void theVariantWithoutRowsHasALimitOfZero() {
     assertThat(of("SELECT b FROM t").withoutRows()).endsWith(" LIMIT 0");
   }
 
@@ -39,7 +39,7 @@ class VariantsTest {
           SELECT b FROM v GROUP BY b HAVING b > 0 ⇒ HAVING cast(max(v.b) AS UNSIGNED) > 0
           SELECT b m FROM v GROUP BY b HAVING sum(b) > 0 ⇒ HAVING sum(v.b) > 0
           """)
-  void anotherCastsAnOutputUnlessItIsATablesOwnColumn(String sql, String part) {
+  void anOutputIsCastUnlessItIsATablesOwnColumn(String sql, String part) {
     assertThat(
             of(sql)
                 .with(new CastOutputs(Set.of(0), "UNSIGNED"), new CutOutputs(Set.of(), "left", 9))

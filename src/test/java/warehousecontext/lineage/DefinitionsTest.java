@@ -1,15 +1,15 @@
 package warehousecontext.lineage;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static warehousecontext.lineage.TracerTest.NO_FLAGS;
-import static warehousecontext.lineage.TracerTest.V;
-import static warehousecontext.lineage.TracerTest.main;
-import static warehousecontext.lineage.TracerTest.masked;
-import static warehousecontext.lineage.TracerTest.merged;
-import static warehousecontext.lineage.TracerTest.sources;
-import static warehousecontext.lineage.TracerTest.table;
-import static warehousecontext.lineage.TracerTest.traced;
-import static warehousecontext.lineage.TracerTest.view;
+import static warehousecontext.catalog.Shop.main;
+import static warehousecontext.catalog.Shop.table;
+import static warehousecontext.lineage.Traces.NO_FLAGS;
+import static warehousecontext.lineage.Traces.V;
+import static warehousecontext.lineage.Traces.masked;
+import static warehousecontext.lineage.Traces.merged;
+import static warehousecontext.lineage.Traces.sources;
+import static warehousecontext.lineage.Traces.traced;
+import static warehousecontext.lineage.Traces.view;
 
 import java.util.List;
 import java.util.Map;

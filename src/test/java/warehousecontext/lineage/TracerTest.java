@@ -1,13 +1,20 @@
 package warehousecontext.lineage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static warehousecontext.catalog.Shop.main;
+import static warehousecontext.catalog.Shop.table;
+import static warehousecontext.lineage.Traces.NO_FLAGS;
+import static warehousecontext.lineage.Traces.V;
+import static warehousecontext.lineage.Traces.masked;
+import static warehousecontext.lineage.Traces.merged;
+import static warehousecontext.lineage.Traces.sources;
+import static warehousecontext.lineage.Traces.traced;
+import static warehousecontext.lineage.Traces.view;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,28 +25,12 @@ import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
-import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
 
 class TracerTest {
-  static final String NO_FLAGS = "tables: {}";
+
   private static final TableName PEOPLE = main("people");
-  static final TableName V = main("v");
-
-  static TableName main(String name) {
-    return new TableName("main", name);
-  }
-
-  static TableBuilder table(String schema, String name, String... columns) {
-    TableBuilder table = Table.builder(schema, name);
-    Stream.of(columns).forEach(column -> table.column(column, "VARCHAR"));
-    return table;
-  }
-
-  static TableBuilder view(String name, String sql, String... columns) {
-    return table("main", name, columns).kind(Table.Kind.VIEW).viewSql(sql);
-  }
 
   /** The model v, built for another target from its {@code dev.people}. */
   private static TableBuilder model(String sql, List<DbtModel.Ephemeral> ctes, String... columns) {
@@ -47,34 +38,6 @@ class TracerTest {
     return table("main", "v", columns)
         .parent(PEOPLE)
         .dbt(new DbtModel(sql, relations, ctes, Map.of()));
-  }
-
-  /** Beside these tables there are people, whose email is PII by its name, and ports. */
-  static Catalog merged(String yaml, TableBuilder... more) {
-    List<Table> tables = new ArrayList<>();
-    tables.add(table("main", "people", "id", "email", "tier").build());
-    tables.add(table("main", "ports", "id", "country").build());
-    Stream.of(more).forEach(table -> tables.add(table.build()));
-    return Catalog.merge(
-        new Metadata("shop", List.of("main"), tables, Set.of("lookup", "reverse")),
-        Dialect.named("duckdb"),
-        List.of(CatalogFile.parse("catalog.yaml", yaml)),
-        true);
-  }
-
-  static Tracer traced(String yaml, TableBuilder... more) {
-    return Tracer.of(merged(yaml, more));
-  }
-
-  static String masked(Tracer tracer, TableName name) {
-    List<Column> columns = tracer.catalog().table(name).orElseThrow().columns();
-    return String.join(" ", columns.stream().filter(Column::pii).map(Column::name).toList());
-  }
-
-  static List<String> sources(Tracer tracer, TableName table, String column) {
-    return tracer.sources(table, column).stream()
-        .map(source -> source.table().name() + "." + source.column())
-        .toList();
   }
 
   @ParameterizedTest

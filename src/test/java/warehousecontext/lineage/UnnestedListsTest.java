@@ -1,10 +1,10 @@
 package warehousecontext.lineage;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static warehousecontext.lineage.TracerTest.NO_FLAGS;
-import static warehousecontext.lineage.TracerTest.V;
-import static warehousecontext.lineage.TracerTest.traced;
-import static warehousecontext.lineage.TracerTest.view;
+import static warehousecontext.lineage.Traces.NO_FLAGS;
+import static warehousecontext.lineage.Traces.V;
+import static warehousecontext.lineage.Traces.traced;
+import static warehousecontext.lineage.Traces.view;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -10,7 +10,7 @@ import java.time.Clock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,7 +46,7 @@ class CatalogToolsTest {
       Map.of("s", "x' OR ':i", "i", -30.0, "n", 2.5, "b", true, "d", "2026-01-31");
 
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
 
   private Layer layer = CatalogFile.parse("catalog.yaml", CATALOG);
   private final Toolbox toolbox =
@@ -62,12 +62,7 @@ class CatalogToolsTest {
   @BeforeAll
   static void open() throws SQLException {
     String script = "CREATE TABLE people AS SELECT 'a@example.org' AS email";
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, script), WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
+    warehouse = TestWarehouse.of(folder, script);
   }
 
   private QueryResult echo(Map<String, Object> arguments) {

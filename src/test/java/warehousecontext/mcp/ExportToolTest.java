@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -19,12 +19,11 @@ import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.export.ExportFolder;
 import warehousecontext.context.reply.Json;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** {@code export_query} as a tool: its declaration, its callers and its audit line. */
 class ExportToolTest {
   @TempDir static Path home;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
 
   @TempDir Path exports;
   @TempDir Path logs;
@@ -34,12 +33,7 @@ class ExportToolTest {
   @BeforeAll
   static void open() throws SQLException {
     String script = "CREATE TABLE numbers AS SELECT range AS n FROM range(5)";
-    warehouse = new TestWarehouse(TestWarehouse.build(home, script), WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
+    warehouse = TestWarehouse.of(home, script);
   }
 
   @BeforeEach

@@ -2,6 +2,10 @@ package warehousecontext.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static warehousecontext.mcp.Requests.MODERN;
+import static warehousecontext.mcp.Requests.call;
+import static warehousecontext.mcp.Requests.query;
+import static warehousecontext.mcp.Requests.request;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
@@ -11,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -30,7 +33,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Metadata;
-import warehousecontext.context.Knowledge;
 import warehousecontext.context.Notes;
 import warehousecontext.context.StubWarehouse;
 import warehousecontext.context.TestWarehouse;
@@ -45,15 +47,9 @@ class StdioServerTest {
   private static final String ENDLESS =
       "SELECT sum(a.i % b.i) FROM generate_series(1, 9999999) a(i), generate_series(1, 9999999) b(i)";
   private static final String CATALOG = "definitions: {a: b}";
-  private static final Map<String, Object> MODERN =
-      Map.of(
-          "io.modelcontextprotocol/protocolVersion",
-          "2026-07-28",
-          "io.modelcontextprotocol/clientCapabilities",
-          Map.of());
 
   @TempDir static Path shared;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
 
   @TempDir Path folder;
   private WarehouseContext context = warehouse.context(CATALOG);
@@ -62,24 +58,7 @@ class StdioServerTest {
   @BeforeAll
   static void open() throws SQLException {
     String script = "CREATE TABLE \"Größe+\" AS SELECT 'Aster' AS name, 'a@example.org' AS email";
-    warehouse = new TestWarehouse(TestWarehouse.build(shared, script), WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
-  }
-
-  private static String request(int id, String method, Map<String, ?> params) {
-    return Json.write(Map.of("jsonrpc", "2.0", "id", id, "method", method, "params", params));
-  }
-
-  private static String call(int id, String tool, Object arguments) {
-    return request(id, "tools/call", Map.of("name", tool, "arguments", arguments));
-  }
-
-  private static String query(int id, String sql) {
-    return call(id, "run_query", Map.of("sql", sql));
+    warehouse = TestWarehouse.of(shared, script);
   }
 
   /** The replies by id. The last line has no line break. */
@@ -103,16 +82,7 @@ class StdioServerTest {
   }
 
   private static String opening(String version) {
-    return Json.write(
-        Map.of(
-            "jsonrpc",
-            "2.0",
-            "id",
-            version,
-            "method",
-            "initialize",
-            "params",
-            Map.of("protocolVersion", version)));
+    return request(version, "initialize", Map.of("protocolVersion", version));
   }
 
   private static String batch(String... messages) {
@@ -208,7 +178,8 @@ class StdioServerTest {
           describe_table | {"table": "x", "profile": [1]}   | strings
           describe_table | {"table": "x", "search": null}   | Unknown table x
           """)
-  void raisesABadArgument(String tool, String arguments, String advice) throws IOException {
+  void aBadArgumentIsAnErrorWithAdvice(String tool, String arguments, String advice)
+      throws IOException {
     JsonNode reply = serve(call(1, tool, Json.mapper().readTree(arguments))).get(1);
 
     assertThat(reply.at("/result/isError").asBoolean()).isTrue();
@@ -393,8 +364,7 @@ class StdioServerTest {
                 .forEach(token -> allHeard.countDown());
           }
         };
-    Knowledge none = new Knowledge(List.of(), true, Notes.none());
-    context = new WarehouseContext(slow, WarehouseOptions.DEFAULTS, 10, none, Clock.systemUTC());
+    context = TestWarehouse.context(slow);
 
     StdioServer.serve(
         new Service("1", context, null, audit),

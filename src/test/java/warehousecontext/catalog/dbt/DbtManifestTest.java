@@ -2,6 +2,7 @@ package warehousecontext.catalog.dbt;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.catalog.Shop.main;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,14 +20,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.CatalogException;
-import warehousecontext.catalog.Column;
 import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.ForeignKey;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
+import warehousecontext.catalog.Shop;
 import warehousecontext.catalog.Status;
 import warehousecontext.catalog.Table;
-import warehousecontext.catalog.TableBuilder;
 import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.sql.Dialect;
 import warehousecontext.sql.TableName;
@@ -270,22 +270,14 @@ class DbtManifestTest {
   }
 
   private Table get(String name) {
-    return merge().table(main(name)).orElseThrow();
+    return Shop.get(merge(), name);
   }
 
   private List<String> masked(String name) {
-    return get(name).columns().stream().filter(Column::pii).map(Column::name).toList();
-  }
-
-  private static TableName main(String name) {
-    return new TableName("main", name);
+    return Shop.masked(merge(), name);
   }
 
   private static Table table(String schema, String name, String... columns) {
-    TableBuilder table = Table.builder(schema, name).description("Comment.");
-    for (String column : columns) {
-      table.column(column, "VARCHAR");
-    }
-    return table.build();
+    return Shop.table(schema, name, columns).description("Comment.").build();
   }
 }

@@ -18,7 +18,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -35,14 +35,13 @@ import warehousecontext.context.reply.ExportResult;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** Exports from a real DuckDB file. */
 class ExportFolderTest {
   private static final int MAX_ROWS = 500_000;
 
   @TempDir static Path home;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
   private static WarehouseContext context;
 
   @TempDir Path root;
@@ -55,13 +54,8 @@ class ExportFolderTest {
         CREATE TABLE people AS SELECT 1 AS id, 'a@example.org' AS email, 'Ask b@example.org' AS remark;
         CREATE TABLE numbers AS SELECT range AS n FROM range(3000)
         """;
-    warehouse = new TestWarehouse(TestWarehouse.build(home, script), WarehouseOptions.DEFAULTS);
+    warehouse = TestWarehouse.of(home, script);
     context = warehouse.context("tables: {}");
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
   }
 
   @BeforeEach

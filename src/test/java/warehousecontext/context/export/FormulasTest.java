@@ -27,7 +27,7 @@ class FormulasTest {
   }
 
   @Test
-  void norInsideJson() {
+  void noFormulaStartsInsideJson() {
     assertThat(CsvCell.of(List.of("x;=1+1;"))).isEqualTo("[\"x;'=1+1;\"]");
   }
 

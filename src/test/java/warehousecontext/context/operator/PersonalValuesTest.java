@@ -36,7 +36,7 @@ class PersonalValuesTest {
         "+12.5",
         "ORD-123-45-6789"
       })
-  void aLookalikeIsNot(String value) {
+  void aLookalikeIsOfNoKind(String value) {
     assertThat(PersonalValues.kindOf(List.of(value))).isEmpty();
   }
 

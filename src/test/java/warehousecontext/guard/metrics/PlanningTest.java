@@ -7,7 +7,7 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,17 +30,12 @@ class PlanningTest {
       """;
   private static final Guard GUARD = guard(DATES);
 
-  private static Connection duckDb;
+  @AutoClose private static Connection duckDb;
 
   @BeforeAll
   static void load() throws SQLException {
     duckDb = DriverManager.getConnection("jdbc:duckdb:");
     STAR.load(duckDb, DUCKDB);
-  }
-
-  @AfterAll
-  static void close() throws SQLException {
-    duckDb.close();
   }
 
   @Test
@@ -89,7 +84,7 @@ class PlanningTest {
   }
 
   @Test
-  void norCanOneThatIsJoinedOnASurrogateKey() {
+  void aTableOfDatesOnASurrogateKeyCannotCutHistory() {
     Guard guard =
         guard(
             """

@@ -57,7 +57,7 @@ class RowOrderTest {
           sqlite   | SELECT abs(t.id) FROM towns t JOIN people ON team = t.id | (SELECT team FROM main.people ORDER BY id LIMIT -1)
           postgres | SELECT row_number() OVER (ORDER BY team) FROM people ORDER BY created | (ORDER BY people.team, people.id)
           """)
-  void anyOtherTakesTheCheaperWay(String dialect, String sql, String sent) {
+  void aQueryThatCouldShowAnOrderTakesTheCheaperWay(String dialect, String sql, String sent) {
     assertThat(check(dialect, sql).sql().replaceAll("[`\"]", "")).contains(sent);
   }
 

@@ -2,16 +2,15 @@ package warehousecontext.guard.parse;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.guard.Guard;
-import warehousecontext.sql.Dialect;
+import warehousecontext.guard.Guards;
 
 /** JSqlParser looks only so far past an opening parenthesis to see what it holds. */
 class LongBranchesTest {
-  private static final Dialect DUCKDB = Dialect.named("duckdb");
+
   private static final String LONG = "SELECT greatest(" + "abs(1), ".repeat(300) + "1) AS a";
 
   @ParameterizedTest
@@ -25,7 +24,7 @@ class LongBranchesTest {
     "SELECT ((@) LIMIT 7), LIMIT 7"
   })
   void whatFollowsALongQueryInParenthesesIsKept(String sql, String kept) {
-    Guard guard = new Guard(Catalog.of(Metadata.of("d", "main"), DUCKDB));
+    Guard guard = Guards.of("duckdb", List.of());
     assertThat(guard.check(sql.replace("@", LONG), 1).sql()).contains(kept);
   }
 }

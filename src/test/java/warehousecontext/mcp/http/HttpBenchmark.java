@@ -1,7 +1,5 @@
 package warehousecontext.mcp.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,15 +8,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import warehousecontext.access.TestIssuer;
+import warehousecontext.cli.Jdk;
 import warehousecontext.cli.ServerProcess;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.reply.Json;
+import warehousecontext.mcp.Requests;
 
 /**
  * Holds 64 clients on a demo server of its own, on loopback, for two minutes or the seconds given.
@@ -102,7 +103,7 @@ public final class HttpBenchmark {
     for (int i = 1; i <= SAMPLES; i++) {
       Duration due = length.multipliedBy(i).dividedBy(SAMPLES);
       Thread.sleep(Math.max(0, due.minusNanos(System.nanoTime() - start).toMillis()));
-      heaps.add(liveHeapMegabytes());
+      heaps.add(Jdk.liveHeapMegabytes(server.pid()));
       print(
           "%4d s: %d calls, live heap %.1f MB, %s",
           due.toSeconds(), calls.get(), heaps.get(i - 1), resident());
@@ -126,6 +127,7 @@ public final class HttpBenchmark {
   /** Calls without a pause, and returns how long each took. */
   private List<Long> client(int number) throws IOException {
     boolean modern = number % 2 == 0;
+    Map<String, Object> meta = modern ? Requests.MODERN : Map.of();
     int role = number / 2 % ROLES;
     List<String> headers = new ArrayList<>(modern ? MODERN_HEADERS : List.of());
     if (issuer != null) {
@@ -137,7 +139,7 @@ public final class HttpBenchmark {
         int id = calls.incrementAndGet();
         long start = System.nanoTime();
         Wire.Reply reply =
-            wire.post(Wire.query(id, sql(id), modern), headers.toArray(String[]::new)).reply();
+            wire.post(Requests.query(id, sql(id), meta), headers.toArray(String[]::new)).reply();
         nanos.add(System.nanoTime() - start);
         if (reply.json().path("id").asInt() != id
             || !reply
@@ -176,14 +178,6 @@ public final class HttpBenchmark {
     }
     print("%d audit lines, %d whole", lines.size(), whole);
     return whole == lines.size() && whole == calls.get();
-  }
-
-  /** The histogram follows a full collection, and its last word is the total of bytes. */
-  private double liveHeapMegabytes() throws IOException {
-    String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-    Process histogram = new ProcessBuilder(jcmd, "" + server.pid(), "GC.class_histogram").start();
-    String text = new String(histogram.getInputStream().readAllBytes(), UTF_8).strip();
-    return Long.parseLong(text.substring(text.lastIndexOf(' ') + 1)) / 1e6;
   }
 
   /** Of the server and its engine processes. */

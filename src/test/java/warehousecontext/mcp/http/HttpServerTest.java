@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static warehousecontext.mcp.Requests.MODERN;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -14,16 +15,14 @@ import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -31,30 +30,22 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.context.Knowledge;
-import warehousecontext.context.Notes;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.Json;
 import warehousecontext.mcp.AuditLog;
+import warehousecontext.mcp.Requests;
 import warehousecontext.mcp.Service;
 import warehousecontext.mcp.http.Wire.Reply;
-import warehousecontext.warehouse.WarehouseOptions;
 
 @Timeout(60)
 class HttpServerTest {
   private static final int RUNNING = 16;
   private static final String PING = request("ping", Map.of());
   private static final String MODERN_HEADER = "MCP-Protocol-Version: 2026-07-28";
-  private static final Map<String, Object> MODERN =
-      Map.of(
-          "io.modelcontextprotocol/protocolVersion",
-          "2026-07-28",
-          "io.modelcontextprotocol/clientCapabilities",
-          Map.of());
 
   @TempDir static Path shared;
-  private static TestWarehouse real;
+  @AutoClose private static TestWarehouse real;
 
   @TempDir Path folder;
   private final HeldWarehouse warehouse = new HeldWarehouse(real);
@@ -65,13 +56,7 @@ class HttpServerTest {
 
   @BeforeAll
   static void open() throws SQLException {
-    Path file = TestWarehouse.build(shared, "CREATE TABLE t AS SELECT 1 AS id");
-    real = new TestWarehouse(file, WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    real.close();
+    real = TestWarehouse.of(shared, "CREATE TABLE t AS SELECT 1 AS id");
   }
 
   @AfterEach
@@ -86,10 +71,7 @@ class HttpServerTest {
   /** The first connection starts the server, so a test sets its times before that. */
   private Wire connect() throws IOException {
     if (server == null) {
-      Knowledge knowledge = new Knowledge(List.of(), true, Notes.none());
-      WarehouseContext context =
-          new WarehouseContext(
-              warehouse, WarehouseOptions.DEFAULTS, 1000, knowledge, Clock.systemUTC());
+      WarehouseContext context = TestWarehouse.context(warehouse);
       server =
           HttpServer.start(
               new Service("1", context, null, AuditLog.at(folder.resolve("audit.jsonl"))),
@@ -116,11 +98,11 @@ class HttpServerTest {
   }
 
   private static String request(String method, Map<String, ?> params) {
-    return Json.write(Map.of("jsonrpc", "2.0", "id", 1, "method", method, "params", params));
+    return Requests.request(1, method, params);
   }
 
   private static String query(String sql) {
-    return request("tools/call", Map.of("name", "run_query", "arguments", Map.of("sql", sql)));
+    return Requests.query(1, sql);
   }
 
   @Test
@@ -140,10 +122,7 @@ class HttpServerTest {
   @Test
   void servesAModernClientAndHoldsItToItsHeaders() throws IOException {
     String discover = request("server/discover", Map.of("_meta", MODERN));
-    String call =
-        request(
-            "tools/call",
-            Map.of("_meta", MODERN, "name", "run_query", "arguments", Map.of("sql", "SELECT 7")));
+    String call = Requests.query(1, "SELECT 7", MODERN);
 
     assertThat(post(discover, MODERN_HEADER, "Mcp-Method: server/discover").body())
         .contains("supportedVersions");
@@ -184,7 +163,7 @@ class HttpServerTest {
     warehouse.started.acquire();
     wire.close();
 
-    assertThat(warehouse.cancelled.await(30, TimeUnit.SECONDS)).isTrue();
+    assertThat(warehouse.cancelled.await(30, SECONDS)).isTrue();
   }
 
   @Test
@@ -401,17 +380,13 @@ class HttpServerTest {
     assertThat(readUpTo(wire, "notifications/progress")).contains("\"progressToken\":7");
     wire.close();
 
-    assertThat(warehouse.cancelled.await(30, TimeUnit.SECONDS)).isTrue();
+    assertThat(warehouse.cancelled.await(30, SECONDS)).isTrue();
   }
 
   private Wire heldWithProgress(boolean modern) throws IOException {
     Map<String, Object> meta = new HashMap<>(modern ? MODERN : Map.of());
     meta.put("progressToken", 7);
-    String call =
-        request(
-            "tools/call",
-            Map.of(
-                "name", "run_query", "arguments", Map.of("sql", HeldWarehouse.SQL), "_meta", meta));
+    String call = Requests.query(1, HeldWarehouse.SQL, meta);
     String accept = "Accept: application/json, text/event-stream";
     return modern
         ? connect()

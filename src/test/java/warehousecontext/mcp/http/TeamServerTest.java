@@ -20,6 +20,7 @@ import warehousecontext.access.TestIssuer;
 import warehousecontext.cli.ServerProcess;
 import warehousecontext.context.TestWarehouse;
 import warehousecontext.context.reply.Json;
+import warehousecontext.mcp.Requests;
 
 /** The whole program with {@code --access}, and an issuer beside it. */
 @Timeout(120)
@@ -161,7 +162,7 @@ class TeamServerTest {
     Wire.Reply reply =
         send(
             "POST /mcp",
-            Wire.query(1, "SELECT amount FROM orders", true),
+            Requests.query(1, "SELECT amount FROM orders", Requests.MODERN),
             "Authorization: Bearer " + staff.token(),
             "MCP-Protocol-Version: 2026-07-28",
             "Mcp-Method: tools/call",

@@ -14,13 +14,6 @@ import warehousecontext.context.reply.Json;
 final class Wire implements AutoCloseable {
   static final String TOKEN = "Test-Token";
 
-  private static final Map<String, Object> MODERN =
-      Map.of(
-          "io.modelcontextprotocol/protocolVersion",
-          "2026-07-28",
-          "io.modelcontextprotocol/clientCapabilities",
-          Map.of());
-
   final Socket socket;
 
   record Reply(int status, String head, String body) {
@@ -36,19 +29,6 @@ final class Wire implements AutoCloseable {
   Wire(int port) throws IOException {
     this.socket = new Socket("127.0.0.1", port);
     socket.setSoTimeout(30_000);
-  }
-
-  /** A call of {@code run_query}, in either protocol generation. */
-  static String query(int id, String sql, boolean modern) {
-    Map<String, Object> params =
-        Map.of(
-            "name",
-            "run_query",
-            "arguments",
-            Map.of("sql", sql),
-            "_meta",
-            modern ? MODERN : Map.of());
-    return Json.write(Map.of("jsonrpc", "2.0", "id", id, "method", "tools/call", "params", params));
   }
 
   /** Each header, as {@code Name: value}, replaces the usual one; {@code Name:} leaves it out. */

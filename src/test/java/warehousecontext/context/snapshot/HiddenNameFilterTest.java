@@ -1,4 +1,4 @@
-package warehousecontext.context;
+package warehousecontext.context.snapshot;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -7,22 +7,23 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import warehousecontext.catalog.CatalogTool;
+import warehousecontext.context.TestWarehouse;
+import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.Json;
 import warehousecontext.context.reply.QueryResult;
 import warehousecontext.context.reply.TableDescription;
 import warehousecontext.context.reply.TableDescription.ExampleEntry;
 import warehousecontext.context.reply.TableDescription.MetricEntry;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 class HiddenNameFilterTest {
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
   private static WarehouseContext context;
 
   @BeforeAll
@@ -33,7 +34,7 @@ class HiddenNameFilterTest {
         CREATE TABLE parts AS SELECT 3 AS cost;
         CREATE TABLE layoffs (id INT);
         """;
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, script), WarehouseOptions.DEFAULTS);
+    warehouse = TestWarehouse.of(folder, script);
     context =
         warehouse.context(
             """
@@ -58,11 +59,6 @@ class HiddenNameFilterTest {
             tools:
               outlay: {description: Sums., sql: SELECT sum(cost) FROM orders}
             """);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
   }
 
   private static QueryResult measure(String metric) {

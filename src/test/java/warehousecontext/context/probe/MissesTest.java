@@ -1,4 +1,4 @@
-package warehousecontext.context;
+package warehousecontext.context.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -21,6 +21,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.context.Knowledge;
+import warehousecontext.context.Notes;
+import warehousecontext.context.TestWarehouse;
+import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.Json;
 import warehousecontext.context.reply.TableDescription;
 import warehousecontext.context.reply.TableDescription.Match;
@@ -52,17 +56,12 @@ class MissesTest {
       """;
 
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
   private WarehouseContext context;
 
   @BeforeAll
   static void open() throws SQLException {
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, SCRIPT), WarehouseOptions.DEFAULTS);
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
+    warehouse = TestWarehouse.of(folder, SCRIPT);
   }
 
   @BeforeEach
@@ -77,13 +76,9 @@ class MissesTest {
     return context.runQuery(sql, 10, new Cancellation()).warnings();
   }
 
-  /** On a busy machine a probe outlasts its call, and its warning comes with a later one. */
   private void assertWarns(String sql, String code, String words) {
     Predicate<Warning> expected = w -> w.code().equals(code) && w.message().contains(words);
-    for (int i = 0; i < 3 && warnings(sql).stream().noneMatch(expected); i++) {
-      warehouse.queries().clear();
-    }
-    assertThat(warnings(sql)).singleElement().matches(expected);
+    assertThat(TestWarehouse.settledWarnings(context, sql)).singleElement().matches(expected);
   }
 
   private TableDescription find(String table, String value) {
@@ -94,7 +89,7 @@ class MissesTest {
   @CsvFileSource(resources = "misses.txt", delimiter = '|', quoteCharacter = '`')
   void warnsOnlyOfAConditionThatExplainsTheAnswer(String code, String words, String sql) {
     if (code.equals("none")) {
-      assertThat(warnings(sql)).isEmpty();
+      assertThat(TestWarehouse.settledWarnings(context, sql)).isEmpty();
     } else {
       assertWarns(sql, code, words);
     }

@@ -1,22 +1,21 @@
-package warehousecontext.guard;
+package warehousecontext.guard.grain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.guard.Guards.table;
 
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.ForeignKey;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.PiiKind;
 import warehousecontext.catalog.Table;
-import warehousecontext.catalog.TableBuilder;
-import warehousecontext.sql.Dialect;
+import warehousecontext.guard.Guard;
+import warehousecontext.guard.Guards;
+import warehousecontext.guard.Warning;
 import warehousecontext.sql.TableName;
 
 class FanOutTest {
@@ -53,14 +52,7 @@ class FanOutTest {
                 .column(Column.of("cook", "VARCHAR").withPii(PiiKind.DECLARED))
                 .build(),
             table("notes", "trip_id topic body").build());
-    Dialect dialect = Dialect.named("duckdb");
-    return new Guard(Catalog.of(new Metadata("db", List.of("main"), tables, Set.of()), dialect));
-  }
-
-  private static TableBuilder table(String name, String columns) {
-    TableBuilder table = Table.builder("main", name);
-    List.of(columns.split(" ")).forEach(column -> table.column(column, "INTEGER"));
-    return table;
+    return Guards.of("duckdb", tables);
   }
 
   @ParameterizedTest
@@ -117,7 +109,7 @@ class FanOutTest {
             + " FROM stops) ON trip_id = id AND n = 1",
         "SELECT count(DISTINCT master) FROM ships s JOIN trips t ON t.ship_id = s.id"
       })
-  void staysQuietOtherwise(String sql) {
+  void staysQuietWhereNoRepeatIsKnownToChangeTheAnswer(String sql) {
     assertThat(GUARD.check(sql, 10).warnings()).isEmpty();
   }
 

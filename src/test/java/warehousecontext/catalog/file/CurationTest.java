@@ -1,4 +1,4 @@
-package warehousecontext.catalog;
+package warehousecontext.catalog.file;
 
 import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +10,16 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Example;
+import warehousecontext.catalog.ForeignKey;
+import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Metric;
+import warehousecontext.catalog.PiiKind;
+import warehousecontext.catalog.Shop;
+import warehousecontext.catalog.Status;
+import warehousecontext.catalog.Table;
 import warehousecontext.sql.TableName;
 
 class CurationTest {

@@ -1,4 +1,4 @@
-package warehousecontext.catalog;
+package warehousecontext.catalog.pii;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
-import warehousecontext.catalog.pii.Personal;
-import warehousecontext.catalog.pii.PiiNames;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Shop;
+import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
 import warehousecontext.sql.TableName;
 
 class PiiNamesTest {

@@ -1,4 +1,4 @@
-package warehousecontext.context;
+package warehousecontext.context.probe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,10 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
-import java.time.Clock;
-import java.time.ZoneOffset;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -18,11 +16,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.dbt.DbtManifest;
 import warehousecontext.catalog.file.CatalogFile;
+import warehousecontext.context.TestWarehouse;
+import warehousecontext.context.WarehouseContext;
 import warehousecontext.context.reply.Freshness;
 import warehousecontext.context.reply.Json;
 import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;
-import warehousecontext.warehouse.WarehouseOptions;
 
 /** What a query is told of the tables beneath those that it names. */
 class TableWarningsTest {
@@ -67,7 +66,7 @@ class TableWarningsTest {
       """;
 
   @TempDir static Path folder;
-  private static TestWarehouse warehouse;
+  @AutoClose private static TestWarehouse warehouse;
   private static WarehouseContext context;
 
   @BeforeAll
@@ -84,23 +83,12 @@ class TableWarningsTest {
         """);
     Layer dbt = DbtManifest.read(Files.writeString(folder.resolve("manifest.json"), MANIFEST));
     Layer catalog = CatalogFile.parse("catalog.yaml", CATALOG);
-    warehouse = new TestWarehouse(TestWarehouse.build(folder, SCRIPT), WarehouseOptions.DEFAULTS);
-    context =
-        new WarehouseContext(
-            warehouse,
-            WarehouseOptions.DEFAULTS,
-            10,
-            new Knowledge(List.of(() -> dbt, () -> catalog), true, Notes.none()),
-            Clock.fixed(TestWarehouse.NOW, ZoneOffset.UTC));
-  }
-
-  @AfterAll
-  static void close() {
-    warehouse.close();
+    warehouse = TestWarehouse.of(folder, SCRIPT);
+    context = TestWarehouse.context(warehouse, dbt, catalog);
   }
 
   private static List<Warning> warnings(String table) {
-    return context.runQuery("SELECT count(*) FROM " + table, 1, new Cancellation()).warnings();
+    return TestWarehouse.settledWarnings(context, "SELECT count(*) FROM " + table);
   }
 
   @ParameterizedTest

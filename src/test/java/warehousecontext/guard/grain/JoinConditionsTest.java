@@ -1,25 +1,25 @@
-package warehousecontext.guard;
+package warehousecontext.guard.grain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.guard.Guards.table;
 
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.Catalog;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
-import warehousecontext.catalog.TableBuilder;
-import warehousecontext.sql.Dialect;
+import warehousecontext.guard.DuckDbTwins;
+import warehousecontext.guard.Guard;
+import warehousecontext.guard.Guards;
+import warehousecontext.guard.Warning;
 
 /** What an outer join's ON, or an equation that nulls satisfy, proves about repeated rows. */
 class JoinConditionsTest {
@@ -27,7 +27,7 @@ class JoinConditionsTest {
   private static final String LINES = "orders o JOIN lines l ON l.order_id = o.id";
   private static final Guard GUARD = guard("duckdb");
 
-  private static Connection engine;
+  @AutoClose private static Connection engine;
 
   private static Guard guard(String dialectName) {
     List<Table> tables =
@@ -40,15 +40,7 @@ class JoinConditionsTest {
             table("lines", "order_id line_no product_id").key("order_id", "line_no").build(),
             table("products", "id code maker_id").key("id").key("code").build(),
             table("makers", "id").grain(List.of("id")).build());
-    Dialect dialect = Dialect.named(dialectName);
-    return new Guard(
-        Catalog.of(new Metadata("memory", List.of("main"), tables, Set.of()), dialect));
-  }
-
-  private static TableBuilder table(String name, String columns) {
-    TableBuilder table = Table.builder("main", name);
-    List.of(columns.split(" ")).forEach(column -> table.column(column, "INTEGER"));
-    return table;
+    return Guards.of(dialectName, tables);
   }
 
   @BeforeAll
@@ -63,11 +55,6 @@ class JoinConditionsTest {
           CREATE TABLE makers(id) AS VALUES (1), (NULL)
           """);
     }
-  }
-
-  @AfterAll
-  static void stop() throws SQLException {
-    engine.close();
   }
 
   @ParameterizedTest

@@ -1,4 +1,4 @@
-package warehousecontext.guard;
+package warehousecontext.guard.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -7,7 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,23 +18,23 @@ import warehousecontext.catalog.semantic.MetricDefinition;
 import warehousecontext.evidence.MetricProperties;
 import warehousecontext.evidence.Reply;
 import warehousecontext.evidence.StarSchema;
+import warehousecontext.guard.DuckDbTwins;
+import warehousecontext.guard.Guard;
+import warehousecontext.guard.GuardedQuery;
+import warehousecontext.guard.Pool;
+import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 
 class MetricsTest {
   private static final StarSchema STAR = new StarSchema();
   private static final Guard GUARD = guard();
 
-  private static Connection duckDb;
+  @AutoClose private static Connection duckDb;
 
   @BeforeAll
   static void load() throws SQLException {
     duckDb = DuckDbTwins.engine(1);
     STAR.load(duckDb, Pool.DUCKDB);
-  }
-
-  @AfterAll
-  static void close() throws SQLException {
-    duckDb.close();
   }
 
   @Test

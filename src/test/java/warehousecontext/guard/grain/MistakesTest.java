@@ -1,24 +1,24 @@
-package warehousecontext.guard;
+package warehousecontext.guard.grain;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.DbtModel;
 import warehousecontext.catalog.ForeignKey;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
 import warehousecontext.catalog.TableBuilder;
-import warehousecontext.sql.Dialect;
+import warehousecontext.guard.Cases;
+import warehousecontext.guard.Guard;
+import warehousecontext.guard.Guards;
+import warehousecontext.guard.Warning;
 import warehousecontext.sql.TableName;
 
 /** Each warning's cases, from the file of its code in {@code mistakes}. */
@@ -68,8 +68,7 @@ class MistakesTest {
   private static Guard guard(String dialect, boolean keyed) {
     List<Table> tables =
         Cases.of("mistakes/schema.txt").stream().map(line -> table(line, keyed)).toList();
-    var metadata = new Metadata("db", List.of("main"), tables, Set.of());
-    return new Guard(Catalog.of(metadata, Dialect.named(dialect)));
+    return Guards.of(dialect, tables);
   }
 
   /** A dbt model keeps its key either way, as its tests give one in any warehouse. */

@@ -1,4 +1,4 @@
-package warehousecontext.guard;
+package warehousecontext.guard.rewrite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
@@ -11,6 +11,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Table;
+import warehousecontext.guard.Guard;
+import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Dialect;
 
 class BoundSizesTest {
@@ -56,7 +58,7 @@ class BoundSizesTest {
         "repeat(length(space(1000000)), 1000)",
         "'repeat(1, 1000000000)'"
       })
-  void largeNumbersThatBuildLittleAreNot(String expression) {
+  void largeNumbersThatBuildLittleAreAllowed(String expression) {
     assertThatCode(() -> printed("databricks", expression)).doesNotThrowAnyException();
   }
 

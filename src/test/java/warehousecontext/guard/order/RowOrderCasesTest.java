@@ -1,29 +1,27 @@
-package warehousecontext.guard;
+package warehousecontext.guard.order;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import warehousecontext.guard.Cases;
+import warehousecontext.guard.DuckDbTwins;
+import warehousecontext.guard.Pool;
 
 /** With two threads DuckDB splits its work by hashes, which can then decide the order of rows. */
 class RowOrderCasesTest {
   private static final int MOST_RUNS = 200;
 
-  private static DuckDbTwins twins;
+  @AutoClose private static DuckDbTwins twins;
 
   @BeforeAll
   static void start() throws SQLException {
     twins = new DuckDbTwins(2);
-  }
-
-  @AfterAll
-  static void stop() throws SQLException {
-    twins.close();
   }
 
   static List<String> cases() {
@@ -44,7 +42,7 @@ class RowOrderCasesTest {
         "SELECT gate::TEXT, count(DISTINCT email) FROM swipes GROUP BY 1",
         "SELECT id, (SELECT list(club) FROM (SELECT club, s.email FROM clubs)) FROM swipes s"
       })
-  void withoutTheGuardItDoes(String sql) {
+  void withoutTheGuardTheOrderComesFromPii(String sql) {
     assertThat(twins.properties().twinsAgree(sql, sql, 20)).isFalse();
   }
 }

@@ -1,4 +1,4 @@
-package warehousecontext.catalog;
+package warehousecontext.catalog.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,7 +16,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.JSQLParserException;
 import net.sf.jsqlparser.util.TablesNamesFinder;
-import warehousecontext.catalog.search.Search;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.Shop;
+import warehousecontext.catalog.Table;
+import warehousecontext.catalog.TableBuilder;
+import warehousecontext.catalog.Words;
 import warehousecontext.sql.TableName;
 
 /**

@@ -1,16 +1,17 @@
-package warehousecontext.guard;
+package warehousecontext.guard.grain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static warehousecontext.guard.Guards.table;
 
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.Test;
-import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.ForeignKey;
-import warehousecontext.catalog.Metadata;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
-import warehousecontext.catalog.TableBuilder;
+import warehousecontext.guard.Cases;
+import warehousecontext.guard.Guard;
+import warehousecontext.guard.Guards;
+import warehousecontext.guard.Warning;
 import warehousecontext.sql.TableName;
 
 /** Conditional aggregates, windows, casts, cross joins, series and VALUES, against the keys. */
@@ -31,14 +32,7 @@ class RepeatedRowsTest {
             table("stops", "trip_id leg hours").key("trip_id", "leg").build(),
             table("claims", "id trip_id").key("id").build(),
             table("settings", "id rate").column("at", "TIMESTAMP").key("id").key("at").build());
-    var metadata = new Metadata("db", List.of("main"), tables, Set.of());
-    return new Guard(Catalog.of(metadata, Pool.DUCKDB));
-  }
-
-  private static TableBuilder table(String name, String columns) {
-    TableBuilder table = Table.builder("main", name);
-    List.of(columns.split(" ")).forEach(column -> table.column(column, "INTEGER"));
-    return table;
+    return Guards.of("duckdb", tables);
   }
 
   @Test
@@ -53,7 +47,7 @@ class RepeatedRowsTest {
                   .replace("$STOPS", "trips t JOIN stops s ON s.trip_id = t.id")
                   .replace("$YEAR", "DATE '2025-01-01', DATE '2026-01-01'");
           if (parts[0].equals("refused")) {
-            RefusedCasesTest.assertRefused(GUARD, "unsupported", "inflate MEASURE(", sql);
+            Cases.assertRefused(GUARD, "unsupported", "inflate MEASURE(", sql);
             return;
           }
           List<Warning> warnings = GUARD.check(sql, 10).warnings();

@@ -1,4 +1,4 @@
-package warehousecontext.catalog;
+package warehousecontext.catalog.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,7 +7,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import warehousecontext.catalog.search.Search;
+import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Column;
+import warehousecontext.catalog.Definition;
+import warehousecontext.catalog.Metadata;
+import warehousecontext.catalog.PiiKind;
+import warehousecontext.catalog.Shop;
+import warehousecontext.catalog.Status;
+import warehousecontext.catalog.Table;
 
 class SearchTest {
   private final Catalog shop =
