@@ -54,12 +54,25 @@ record ManySides(JoinGraph graph, Fixed fixed) {
     boolean keyUnmatched = node.keysAreMinimal && !node.keys.isEmpty() && (fromKey || !filtered);
     return keyUnmatched
         || fixed.hasAnyOf(node, node.foreignKeys)
-        || looksSeveral(node, joins)
+        || looksSeveral(node, joins, filtered)
         || (!node.declaresKeys() && hasSeveralInside(node, fromKey, filtered));
   }
 
-  private boolean looksSeveral(Node node, List<Dependency> joins) {
-    return node.guess != null && node.guess.hasSeveral(joins, fixed.valuesOf(node));
+  /** A table with just as many rows as the one whose key it matches has one for each. */
+  private boolean looksSeveral(Node node, List<Dependency> joins, boolean filtered) {
+    return node.guess != null
+        && node.guess.hasSeveral(joins, fixed.valuesOf(node), filtered)
+        && joins.stream()
+            .flatMap(join -> join.from().stream())
+            .filter(Slot::isKey)
+            .map(key -> rowCount(key.node()))
+            .noneMatch(rows -> rows.isPresent() && rows.equals(rowCount(node)));
+  }
+
+  private static Optional<Long> rowCount(Node node) {
+    return Optional.ofNullable(node.table)
+        .map(table -> table.storage().rowCount())
+        .filter(n -> n > 0);
   }
 
   /** Asks the same of the query behind a subquery or view, with the join carried into it. */

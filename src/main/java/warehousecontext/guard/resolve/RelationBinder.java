@@ -118,7 +118,8 @@ final class RelationBinder {
     boolean aliasNames =
         dialect.has(Trait.ALIAS_NAMES_COLUMN)
             && naming.columns().isEmpty()
-            && own.size() == (generated.ordinality() ? 2 : 1);
+            && own.size() == (generated.ordinality() ? 2 : 1)
+            && call.function().columns().contains(own.get(0));
     String name = naming.or(call.function().name());
     return listed(
         generated,
@@ -133,15 +134,14 @@ final class RelationBinder {
     if (call.has(Flag.SPREADS)) {
       return SpreadColumns.of(generated, naming.columns().size(), resolver.bindings);
     }
-    List<String> own = new ArrayList<>(call.function().columns());
+    List<String> own =
+        new ArrayList<>(call.has(Flag.ZIPS) ? zipped(call) : call.function().columns());
     if (call.has(Flag.ENTRIES)
         && call.values().stream().anyMatch(value -> Structs.isMap(value, resolver.bindings))) {
       own.remove(own.size() - 1);
       own.addAll(List.of("key", "value"));
     }
-    while (call.has(Flag.ZIPS) && own.size() < call.values().size()) {
-      own.add(own.get(0));
-    }
+
     if (generated.ordinality()) {
       own.add("ordinality");
     }
@@ -150,6 +150,13 @@ final class RelationBinder {
       own.add(own.size() - (generated.ordinality() ? 1 : 0), "more");
     }
     return own;
+  }
+
+  private List<String> zipped(Call call) {
+    return call.values().stream()
+        .map(new ZippedColumns(resolver.catalog, resolver.bindings)::fieldsOf)
+        .flatMap(fields -> (fields.isEmpty() ? call.function().columns() : fields).stream())
+        .toList();
   }
 
   private Field computed(String name, List<Expr> values) {

@@ -31,6 +31,7 @@ class FanOutTest {
                 .key("id")
                 .build(),
             table("trips", "id ship_id fare day")
+                .rowCount(412L)
                 .key("id")
                 .metric(new Metric("fares", "sum(fare)", null))
                 .metric(new Metric("paid", "sum(CASE WHEN fare > 0 THEN 1 ELSE 0 END)", null))
@@ -51,7 +52,8 @@ class FanOutTest {
             table("crews", "id")
                 .column(Column.of("cook", "VARCHAR").withPii(PiiKind.DECLARED))
                 .build(),
-            table("notes", "trip_id topic body").build());
+            table("tolls", "trip_id toll").rowCount(412L).build(),
+            table("notes", "trip_id topic body").rowCount(500L).build());
     return Guards.of("duckdb", tables);
   }
 
@@ -107,6 +109,7 @@ class FanOutTest {
         "SELECT sum(fare) FROM trips JOIN (SELECT DISTINCT topic, body FROM notes) ON topic = id",
         "SELECT sum(fare) FROM trips JOIN (SELECT *, row_number() OVER (PARTITION BY trip_id) n"
             + " FROM stops) ON trip_id = id AND n = 1",
+        "SELECT sum(fare) FROM trips JOIN tolls ON trip_id = id",
         "SELECT count(DISTINCT master) FROM ships s JOIN trips t ON t.ship_id = s.id"
       })
   void staysQuietWhereNoRepeatIsKnownToChangeTheAnswer(String sql) {
