@@ -28,6 +28,9 @@ final class TestServer {
   private final LocalServer server = new LocalServer("mysql");
   private final String data = "--datadir=" + server.folder().resolve("data");
 
+  /** A server that starts deletes the temporary tables in this folder, and crashes their owner. */
+  private final String temporary = "--tmpdir=" + server.folder();
+
   private TestServer() throws IOException, InterruptedException {
     if (isMariaDb()) {
       Path install = LocalServer.program("mariadb-install-db");
@@ -35,10 +38,11 @@ final class TestServer {
           install,
           "--no-defaults",
           data,
+          temporary,
           "--auth-root-authentication-method=normal",
           "--skip-test-db");
     } else {
-      server.run(program, "--no-defaults", data, "--initialize-insecure");
+      server.run(program, "--no-defaults", data, temporary, "--initialize-insecure");
     }
     start();
   }
@@ -94,6 +98,7 @@ final class TestServer {
         program,
         "--no-defaults",
         data,
+        temporary,
         "--bind-address=127.0.0.1",
         "--port=" + server.port(),
         "--socket=" + server.folder().resolve("socket"),

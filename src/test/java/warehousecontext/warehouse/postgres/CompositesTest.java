@@ -1,9 +1,9 @@
 package warehousecontext.warehouse.postgres;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static warehousecontext.warehouse.Expect.refused;
 
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -20,19 +20,12 @@ class CompositesTest {
       INSERT INTO baskets VALUES (1, '{"(2,0.5,1)","(4,1.5,3)"}', '(4,1.5,3)', '{(gift)}', '{"(home,a@b.example)"}', 'cat:2');
       """;
 
-  private static Agent agent;
+  @AutoClose private static Agent agent;
 
   @BeforeAll
   static void createSchema() throws Exception {
     TestServer.shared().create("composites", SCHEMA).close();
     agent = new Agent(TestServer.shared().url("postgres", "composites"));
-  }
-
-  @AfterAll
-  static void close() {
-    if (agent != null) {
-      agent.close();
-    }
   }
 
   @ParameterizedTest
@@ -69,8 +62,6 @@ class CompositesTest {
           SELECT r.* FROM baskets, unnest(reaches) r          ¦ PII
           """)
   void refuses(String sql, Refusal.Code code) {
-    assertThatThrownBy(() -> agent.ask(sql))
-        .isInstanceOfSatisfying(
-            Refusal.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code));
+    refused(code, () -> agent.ask(sql));
   }
 }
