@@ -5,13 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.sql.SQLException;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import warehousecontext.evidence.GuardProperties.Finding;
+import warehousecontext.evidence.GuardProperties.Outcome;
 import warehousecontext.sql.Dialect;
 
 class ReprintedNamesTest {
   @Test
   void eachCaseGetsDuckDbsOwnAnswer() throws SQLException {
     try (DuckDbTwins twins = new DuckDbTwins(1)) {
-      Cases.checkEach(Cases.of("reprinted-names.sql"), twins::assertAnswered);
+      Cases.checkEach(
+          Cases.of("reprinted-names.sql"),
+          sql -> {
+            Finding finding = twins.judge(sql);
+            assertThat(finding.outcome()).as(finding.detail()).isEqualTo(Outcome.ANSWERED);
+          });
     }
   }
 

@@ -20,30 +20,29 @@ class UnnestedListsTest {
       quoteCharacter = '~',
       textBlock =
           """
-          true  | s.xs
-          false | t
-          false | p.xs
-          true  | coalesce(t, [1])
-          false | coalesce(t, t)
-          true  | from_json(t, '["INT"]')
-          false | from_json(t, '{"a": "INT"}')
-          true  | ARRAY[1]
-          false | MAP {1: 2}
-          false | (1, 2)
-          true  | t::INT[]
-          true  | CAST(t AS INT[])
-          false | t::STRUCT(a INT)
-          false | t + t::INT[]
-          true  | [t]
-          false | s.packed
-          false | {'a': t}
-          false | - t
-          false | CAST(t AS INT)
+          ^traced$                  | s.xs
+          may yield several columns | t
+          may yield several columns | p.xs
+          ^traced$                  | coalesce(t, [1])
+          may yield several columns | coalesce(t, t)
+          ^traced$                  | from_json(t, '["INT"]')
+          may yield several columns | from_json(t, '{"a": "INT"}')
+          ^traced$                  | ARRAY[1]
+          may yield several columns | MAP {1: 2}
+          may yield several columns | (1, 2)
+          ^traced$                  | t::INT[]
+          ^traced$                  | CAST(t AS INT[])
+          this is a struct          | t::STRUCT(a INT)
+          may yield several columns | t + t::INT[]
+          ^traced$                  | [t]
+          may yield several columns | s.packed
+          this is a struct          | {'a': t}
+          may yield several columns | - t
+          may yield several columns | CAST(t AS INT)
           """)
-  void isTracedOnlyOverAList(boolean list, String value) {
+  void isTracedOnlyOverAList(String outcome, String value) {
     Tracer tracer = traced(NO_FLAGS, view("v", "SELECT unnest(" + value + ")" + FROM, "a"));
 
-    assertThat(tracer.obstacle(V).orElse("traced"))
-        .containsPattern(list ? "^traced$" : "may yield several columns|this is a struct");
+    assertThat(tracer.obstacle(V).orElse("traced")).containsPattern(outcome);
   }
 }
