@@ -31,9 +31,7 @@ public record CatalogTool(String name, String description, String sql, List<Para
         parameters.stream()
             .map(
                 p ->
-                    p.description() != null && telling.test(p.description())
-                        ? new Parameter(p.name(), p.type(), null)
-                        : p)
+                    new Parameter(p.name(), p.type(), HiddenNames.unless(telling, p.description())))
             .toList();
     return new CatalogTool(
         name, telling.test(description) ? "A saved query." : description, sql, discreet);

@@ -58,7 +58,7 @@ public record Column(
     codes.replaceAll((code, meaning) -> telling.test(meaning) ? "" : meaning);
     return with(
         copy -> {
-          copy.description = description != null && telling.test(description) ? null : description;
+          copy.description = HiddenNames.unless(telling, description);
           copy.values = codes.isEmpty() ? values : Collections.unmodifiableMap(codes);
         });
   }

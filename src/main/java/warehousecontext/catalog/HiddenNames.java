@@ -3,9 +3,11 @@ package warehousecontext.catalog;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Names that no text may give away, and the one test of whether a text does. Case is ignored. */
 public final class HiddenNames {
@@ -24,6 +26,11 @@ public final class HiddenNames {
             .flatMap(name -> Stream.of(name, name.replace("\"", "\"\""), name.replace("`", "``")))
             .distinct()
             .toList();
+  }
+
+  /** The text, or none if it passes the test for giving a name away. */
+  public static @Nullable String unless(Predicate<String> telling, @Nullable String text) {
+    return text != null && telling.test(text) ? null : text;
   }
 
   public boolean isEmpty() {

@@ -264,20 +264,19 @@ public final class TableBuilder {
 
   /** Takes away each piece of free text that passes the test, and an example with its question. */
   TableBuilder withoutText(Predicate<String> telling) {
-    description = unless(telling, description);
-    useInstead = unless(telling, useInstead);
+    description = HiddenNames.unless(telling, description);
+    useInstead = HiddenNames.unless(telling, useInstead);
     notes = notes.stream().filter(telling.negate()).toList();
     synonyms = synonyms.stream().filter(telling.negate()).toList();
     examples = examples.stream().filter(example -> !telling.test(example.question())).toList();
     metrics =
         metrics.stream()
-            .map(own -> new Metric(own.name(), own.sql(), unless(telling, own.description())))
+            .map(
+                own ->
+                    new Metric(
+                        own.name(), own.sql(), HiddenNames.unless(telling, own.description())))
             .toList();
     return changeColumns(column -> column.withoutText(telling));
-  }
-
-  private static @Nullable String unless(Predicate<String> telling, @Nullable String text) {
-    return text != null && telling.test(text) ? null : text;
   }
 
   /** Takes away its metrics and examples. */

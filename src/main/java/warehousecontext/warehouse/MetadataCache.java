@@ -2,7 +2,6 @@ package warehousecontext.warehouse;
 
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +37,6 @@ final class MetadataCache<C> {
   private final MetadataSource<C> backend;
   private final Loans<C> loans;
   private final LongSupplier nanoTime;
-  private final Set<String> named = new HashSet<>();
   private volatile @Nullable Entry<C> last;
   private @Nullable CompletableFuture<Entry<C>> looking;
   private boolean doubted;
@@ -106,9 +104,7 @@ final class MetadataCache<C> {
 
   /** No call goes on without the tables that are named, since a flag on one may mask another. */
   synchronized void alsoRead(Set<String> names) {
-    // Roles that share a warehouse name different tables.
-    named.addAll(names);
-    if (backend.alsoRead(Set.copyOf(named)) && (last != null || looking != null)) {
+    if (backend.alsoRead(names) && (last != null || looking != null)) {
       outdated = true;
       lacksTables = true;
     }

@@ -22,7 +22,8 @@ public interface MetadataSource<C> {
 
   /**
    * For a backend that reads only what the served tables reach: from now on it also starts from
-   * each table whose schema and name are among these, in lower case.
+   * each table whose schema and name are among these, in lower case. The names add up, since roles
+   * that share a warehouse name different tables.
    *
    * @return whether the last reading may lack such a table
    */

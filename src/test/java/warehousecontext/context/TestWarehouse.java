@@ -11,8 +11,6 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import warehousecontext.catalog.Layer;
 import warehousecontext.catalog.file.CatalogFile;
 import warehousecontext.context.probe.Background;
@@ -21,6 +19,7 @@ import warehousecontext.guard.Refusal;
 import warehousecontext.guard.Warning;
 import warehousecontext.warehouse.Cancellation;
 import warehousecontext.warehouse.Rows;
+import warehousecontext.warehouse.Served;
 import warehousecontext.warehouse.Warehouse;
 import warehousecontext.warehouse.WarehouseOptions;
 import warehousecontext.warehouse.duckdb.DuckDbFiles;
@@ -73,9 +72,7 @@ public final class TestWarehouse extends Warehouse {
 
   /** With the default options, on any warehouse. */
   public static WarehouseContext context(Warehouse warehouse, Layer... layers) {
-    List<Supplier<Layer>> fixed =
-        Stream.of(layers).<Supplier<Layer>>map(layer -> () -> layer).toList();
-    Knowledge knowledge = new Knowledge(fixed, true, Notes.none());
+    Knowledge knowledge = Served.knowledge(layers);
     return new WarehouseContext(warehouse, WarehouseOptions.DEFAULTS, 1000, knowledge, CLOCK);
   }
 

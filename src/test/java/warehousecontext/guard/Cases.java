@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Consumer;
 import org.assertj.core.api.SoftAssertions;
+import warehousecontext.warehouse.CaseFile;
 
 /** Reads case files: one case a line, {@code #} for a comment, and {@code ⏎} for a line break. */
 public final class Cases {
@@ -17,8 +18,7 @@ public final class Cases {
 
   public static List<String> of(String... files) {
     return List.of(files).stream()
-        .flatMap(file -> text(file).lines())
-        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .flatMap(file -> CaseFile.lines(Cases.class, file).stream())
         .map(line -> line.replace('⏎', '\n'))
         .toList();
   }

@@ -2,6 +2,7 @@ package warehousecontext.catalog.semantic;
 
 import java.util.List;
 import java.util.function.Predicate;
+import warehousecontext.catalog.HiddenNames;
 import warehousecontext.catalog.semantic.SemanticModel.Dimension;
 
 /** All that a dbt project defines for MetricFlow. */
@@ -22,18 +23,23 @@ public record SemanticLayer(
         model.dimensions().stream()
             .map(
                 d ->
-                    d.description() != null && telling.test(d.description())
-                        ? new Dimension(d.name(), d.sql(), d.grain(), d.role(), null)
-                        : d)
+                    new Dimension(
+                        d.name(),
+                        d.sql(),
+                        d.grain(),
+                        d.role(),
+                        HiddenNames.unless(telling, d.description())))
             .toList();
     return new SemanticModel(
         model.name(), model.table(), model.primaryEntity(), model.entities(), dimensions);
   }
 
   private static MetricDefinition withoutText(MetricDefinition metric, Predicate<String> telling) {
-    return metric.description() != null && telling.test(metric.description())
-        ? new MetricDefinition(
-            metric.name(), null, metric.formula(), metric.defaultGrain(), metric.listed())
-        : metric;
+    return new MetricDefinition(
+        metric.name(),
+        HiddenNames.unless(telling, metric.description()),
+        metric.formula(),
+        metric.defaultGrain(),
+        metric.listed());
   }
 }

@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.Words;
 import warehousecontext.guard.Refusal;
 import warehousecontext.guard.parse.Parser;
 import warehousecontext.sql.CaseRule;
@@ -47,7 +48,7 @@ final class DefinitionSql {
   /** The names of the columns that a definition reads, in lower case. */
   Set<String> columns(String sql) {
     return Trees.names(parse(sql), dialect).stream()
-        .map(name -> Trees.lower(name.last().text()))
+        .map(name -> Words.lower(name.last().text()))
         .collect(Collectors.toSet());
   }
 

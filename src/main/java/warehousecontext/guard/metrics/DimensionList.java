@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.Words;
 import warehousecontext.catalog.semantic.Grain;
 import warehousecontext.catalog.semantic.SemanticModel;
 import warehousecontext.catalog.semantic.SemanticModel.Dimension;
@@ -38,7 +39,7 @@ record DimensionList(Metrics metrics) {
     List<String> endings =
         known.stream()
             .filter(
-                k -> Stream.of(".", "__").anyMatch(mark -> Trees.lower(k).endsWith(mark + name)))
+                k -> Stream.of(".", "__").anyMatch(mark -> Words.lower(k).endsWith(mark + name)))
             .limit(4)
             .toList();
     Optional<String> meant =

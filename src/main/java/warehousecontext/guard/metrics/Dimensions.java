@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.Words;
 import warehousecontext.catalog.semantic.Grain;
 import warehousecontext.catalog.semantic.SemanticModel;
 import warehousecontext.catalog.semantic.SemanticModel.Dimension;
@@ -71,7 +72,7 @@ final class Dimensions {
 
   /** Whether a bare name has the form of one of dbt's, and so wins over an alias. */
   boolean isDbtName(Identifier name) {
-    String text = Trees.lower(name.text());
+    String text = Words.lower(name.text());
     return text.contains("__") || text.equals(METRIC_TIME) || entities.contains(text);
   }
 
@@ -82,7 +83,7 @@ final class Dimensions {
    */
   Expr.Name spelled(Expr.Name written, Supplier<Grain> defaultGrain) {
     List<Identifier> path = written.path();
-    String last = Trees.lower(written.last().text());
+    String last = Words.lower(written.last().text());
     if (path.size() == 1) {
       return last.equals(METRIC_TIME) ? metricTime(defaultGrain.get()) : name(last);
     }
@@ -153,7 +154,7 @@ final class Dimensions {
       return Optional.empty();
     }
     String stem = name.text().substring(0, split);
-    String ending = Trees.lower(name.text().substring(split + 2));
+    String ending = Words.lower(name.text().substring(split + 2));
     Identifier written = name.quoted() ? Identifier.exact(stem) : Identifier.bare(stem);
     return metrics
         .catalog

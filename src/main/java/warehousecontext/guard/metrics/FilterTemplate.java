@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import warehousecontext.catalog.Words;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Identifier;
@@ -99,8 +100,8 @@ final class FilterTemplate {
         part.isEmpty()
             ? given.getOrDefault("time_granularity_name", List.of())
             : List.of(TimeBucket.EXTRACT + part.get(0));
-    String joined = Trees.lower(String.join("__", parts));
-    String suffix = bucket.isEmpty() ? "" : "__" + Trees.lower(bucket.get(0));
+    String joined = Words.lower(String.join("__", parts));
+    String suffix = bucket.isEmpty() ? "" : "__" + Words.lower(bucket.get(0));
     if (given.containsKey("metric_name")) {
       if (given.getOrDefault("group_by", List.of()).size() != 1) {
         throw unreadable();

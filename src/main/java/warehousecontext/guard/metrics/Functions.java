@@ -3,6 +3,7 @@ package warehousecontext.guard.metrics;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Words;
 import warehousecontext.catalog.semantic.Aggregation;
 import warehousecontext.catalog.semantic.Grain;
 import warehousecontext.guard.Refusal;
@@ -63,7 +64,7 @@ final class Functions {
     Aggregation.Kind kind = aggregation.kind();
     if (kind == Aggregation.Kind.MEDIAN || kind.isPercentile()) {
       String fraction = BigDecimal.valueOf(aggregation.fraction()).toPlainString();
-      return formula(Trees.lower(kind.name()).replace('_', ' '), "", fraction, operand);
+      return formula(Words.lower(kind.name()).replace('_', ' '), "", fraction, operand);
     }
     return fill(new Aggregation(kind, "x", 0).sql(), operand);
   }

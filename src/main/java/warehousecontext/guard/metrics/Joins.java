@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.Words;
 import warehousecontext.guard.Limit;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
@@ -37,7 +38,7 @@ final class Joins {
   /** An alias like {@code hint} that is free here. */
   String alias(String hint) {
     String alias = hint;
-    for (int i = 2; !aliases.add(Trees.lower(alias)); i++) {
+    for (int i = 2; !aliases.add(Words.lower(alias)); i++) {
       Limit.JOINS.check(aliases.size());
       alias = hint + "_" + i;
     }

@@ -17,6 +17,7 @@ import warehousecontext.catalog.Catalog;
 import warehousecontext.catalog.Column;
 import warehousecontext.catalog.Metric;
 import warehousecontext.catalog.Table;
+import warehousecontext.catalog.Words;
 import warehousecontext.catalog.semantic.Formula;
 import warehousecontext.catalog.semantic.Grain;
 import warehousecontext.catalog.semantic.MetricDefinition;
@@ -60,7 +61,7 @@ public final class Metrics {
         modelsOfTable.computeIfAbsent(model.table(), unused -> new ArrayList<>()).add(model);
       }
     }
-    catalog.semantics().metrics().forEach(metric -> ofDbt.put(Trees.lower(metric.name()), metric));
+    catalog.semantics().metrics().forEach(metric -> ofDbt.put(Words.lower(metric.name()), metric));
     catalog
         .tables()
         .forEach(table -> table.meaning().metrics().forEach(metric -> add(table, metric)));
@@ -70,13 +71,13 @@ public final class Metrics {
 
   /** A table also lists dbt's plain aggregates, which are here in full already. */
   private void add(Table table, Metric metric) {
-    MetricDefinition dbts = ofDbt.get(Trees.lower(metric.name()));
+    MetricDefinition dbts = ofDbt.get(Words.lower(metric.name()));
     if (dbts == null
         || !(dbts.formula() instanceof Formula.Simple simple)
         || !simple.plainSql().equals(Optional.of(metric.sql()))) {
       Formula formula = new Formula.OverTable(table.name(), metric.sql());
       byName
-          .computeIfAbsent(Trees.lower(metric.name()), unused -> new ArrayList<>(1))
+          .computeIfAbsent(Words.lower(metric.name()), unused -> new ArrayList<>(1))
           .add(new MetricDefinition(metric.name(), metric.description(), formula, null, true));
     }
   }
@@ -163,7 +164,7 @@ public final class Metrics {
   }
 
   List<MetricDefinition> named(String name) {
-    return byName.getOrDefault(Trees.lower(name), List.of());
+    return byName.getOrDefault(Words.lower(name), List.of());
   }
 
   /** The visible table that SQL means by a qualifier. */
@@ -285,7 +286,7 @@ public final class Metrics {
    */
   String toPaste(String name) {
     boolean bare =
-        Stream.of(name.toUpperCase(Locale.ROOT), Trees.lower(name))
+        Stream.of(name.toUpperCase(Locale.ROOT), Words.lower(name))
             .anyMatch(word -> dialect.identifier(word).equals(word));
     return bare ? name : dialect.quote(name);
   }

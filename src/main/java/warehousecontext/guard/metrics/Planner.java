@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Words;
 import warehousecontext.catalog.semantic.Formula;
 import warehousecontext.catalog.semantic.Formula.Conversion;
 import warehousecontext.catalog.semantic.Formula.Cumulative;
@@ -101,7 +102,7 @@ final class Planner {
             metrics.definitions.parse(derived.sql()),
             metrics.dialect,
             name -> {
-              int index = aliases.indexOf(Trees.lower(name.last().text()));
+              int index = aliases.indexOf(Words.lower(name.last().text()));
               if (index < 0) {
                 throw new Refusal(
                     Refusal.Code.UNKNOWN_COLUMN, name.last() + " is not one of its inputs.");

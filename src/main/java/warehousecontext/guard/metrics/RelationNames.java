@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Words;
 import warehousecontext.sql.Conditions;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
@@ -28,7 +29,7 @@ record RelationNames(Set<String> names) {
   }
 
   private static RelationNames of(Identifier name) {
-    return new RelationNames(Set.of(Trees.lower(name.text())));
+    return new RelationNames(Set.of(Words.lower(name.text())));
   }
 
   RelationNames and(RelationNames others) {
@@ -53,6 +54,6 @@ record RelationNames(Set<String> names) {
   /** Whether one of them is the table of {@code table.column}. */
   boolean qualify(Expr.Name column) {
     List<Identifier> path = column.path();
-    return path.size() > 1 && names.contains(Trees.lower(path.get(path.size() - 2).text()));
+    return path.size() > 1 && names.contains(Words.lower(path.get(path.size() - 2).text()));
   }
 }

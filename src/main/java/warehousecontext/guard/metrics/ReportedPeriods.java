@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import warehousecontext.catalog.Catalog;
+import warehousecontext.catalog.Words;
 import warehousecontext.catalog.semantic.Grain;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.From;
@@ -42,7 +43,7 @@ final class ReportedPeriods {
   }
 
   void add(Identifier column, Grain grain) {
-    byName.put(Trees.lower(column.text()), grain);
+    byName.put(Words.lower(column.text()), grain);
   }
 
   /**
@@ -62,7 +63,7 @@ final class ReportedPeriods {
   }
 
   private Optional<Grain> grain(Expr.Name name, @Nullable From from) {
-    return Optional.ofNullable(byName.get(Trees.lower(name.last().text())))
+    return Optional.ofNullable(byName.get(Words.lower(name.last().text())))
         .filter(grain -> from != null && !stores(from, name.last()));
   }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import warehousecontext.catalog.Words;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Expr;
 import warehousecontext.sql.Operator;
@@ -45,7 +46,7 @@ final class Stages {
 
   /** A name like {@code hint} that nothing else in the plan has. */
   String name(String hint) {
-    String plain = Trees.lower(hint).replaceAll("[^a-z0-9_]", "_");
+    String plain = Words.lower(hint).replaceAll("[^a-z0-9_]", "_");
     String stem = plain.substring(0, Math.min(plain.length(), LONGEST_NAME));
     String name = stem;
     for (int i = 2; !taken.add(name); i++) {
@@ -166,7 +167,7 @@ final class Stages {
   private boolean isBoolean(Expr value) {
     Expr expr = value.unwrapped();
     if (expr instanceof Call call) {
-      String function = Trees.lower(call.function().name());
+      String function = Words.lower(call.function().name());
       return BOOLEAN_AGGREGATES.contains(function)
           || (function.equals("coalesce") && call.values().stream().anyMatch(this::isBoolean));
     }

@@ -2,11 +2,11 @@ package warehousecontext.guard.metrics;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import warehousecontext.catalog.Words;
 import warehousecontext.guard.Refusal;
 import warehousecontext.sql.Call;
 import warehousecontext.sql.Dialect;
@@ -144,14 +144,10 @@ final class Trees {
         : expr.children().stream().flatMap(child -> aggregates(child).stream()).toList();
   }
 
-  static String lower(String text) {
-    return text.toLowerCase(Locale.ROOT);
-  }
-
   private static boolean isBareFunction(Expr.Name name, Dialect dialect) {
     return name.path().size() == 1
         && !name.last().quoted()
-        && dialect.function(lower(name.last().text()), SqlFunction.Kind.BARE).isPresent();
+        && dialect.function(Words.lower(name.last().text()), SqlFunction.Kind.BARE).isPresent();
   }
 
   private static boolean binds(Expr.Lambda lambda, Expr.Name name) {

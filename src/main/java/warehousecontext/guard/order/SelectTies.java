@@ -172,7 +172,7 @@ final class SelectTies {
 
   /** An aggregate of only an outer query's columns folds that query's rows. */
   private boolean foldsOwnRows(Call call) {
-    return !ownColumns(call).isEmpty() || columns(call).isEmpty();
+    return !ownColumns(call).isEmpty() || call.all(Expr.Column.class).isEmpty();
   }
 
   /** What tells the rows of its result apart. */
@@ -202,7 +202,8 @@ final class SelectTies {
   private List<Expr> shownValues(Relation relation) {
     Optional<String> bytes = analysis.dialect().setting(Dialect.Setting.BYTES_TYPE);
     List<Expr> keys = new ArrayList<>();
-    for (Expr.Column column : shown().flatMap(value -> columns(value).stream()).toList()) {
+    for (Expr.Column column :
+        shown().flatMap(value -> value.all(Expr.Column.class).stream()).toList()) {
       if (column.relation() == relation.id()) {
         keys.add(column);
         if (!likeness.isExact(column)) {
@@ -241,13 +242,9 @@ final class SelectTies {
   }
 
   private List<Expr.Column> ownColumns(Expr value) {
-    return columns(value).stream()
+    return value.all(Expr.Column.class).stream()
         .filter(column -> relations.stream().anyMatch(own -> own.id() == column.relation()))
         .toList();
-  }
-
-  private static List<Expr.Column> columns(Expr value) {
-    return value.all(Expr.Column.class);
   }
 
   private static Stream<Expr> aggregatesIn(Expr value) {

@@ -1,10 +1,10 @@
 package warehousecontext.guard.parse;
 
 import static java.util.stream.Collectors.joining;
+import static warehousecontext.catalog.Words.lower;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
@@ -136,9 +136,5 @@ public final class UnlistedCalls {
 
   private static Token at(List<Token> tokens, int index) {
     return index >= 0 && index < tokens.size() ? tokens.get(index) : Token.of(Kind.END, "", 0);
-  }
-
-  private static String lower(String name) {
-    return name.toLowerCase(Locale.ROOT);
   }
 }
